@@ -1,0 +1,1 @@
+"""Derive it, then code it."""

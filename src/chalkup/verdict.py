@@ -1,0 +1,55 @@
+"""What every interface gets back from the grader."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+Status = Literal["todo", "passed", "fragile", "wrong", "unreadable", "incomplete", "undecided"]
+
+FAILING: frozenset[Status] = frozenset({"fragile", "wrong", "unreadable", "incomplete"})
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How one line of a derivation was understood, and what was found about it."""
+
+    line: int
+    text: str
+    latex: str
+    outcome: Literal["holds", "defines", "breaks", "follows", "undecided"]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The judgement on one answer. All of its text is plain, never markup."""
+
+    id: str
+    status: Status
+    summary: str
+    mistake: str | None = None
+    line: int | None = None
+    file: str | None = None
+    evidence: tuple[str, ...] = ()
+    """Lines to show in a fixed-width font: a call with both values, or a caret under a symbol."""
+    notes: tuple[str, ...] = ()
+    readings: tuple[Reading, ...] = ()
+
+    @property
+    def message(self) -> str:
+        """Everything there is to say, as one text."""
+        read_as = (f"Line {reading.line} read as: {reading.text}" for reading in self.readings)
+        return "\n".join((self.summary, *self.evidence, *self.notes, *read_as))
+
+    @property
+    def failed(self) -> bool:
+        return self.status in FAILING
+
+    def to_json(self) -> dict[str, Any]:
+        return {"id": self.id, "status": self.status, "message": self.message, **asdict(self)}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Verdict":
+        fields = {key: value for key, value in data.items() if key != "message"}
+        fields["evidence"] = tuple(data["evidence"])
+        fields["notes"] = tuple(data["notes"])
+        fields["readings"] = tuple(Reading(**reading) for reading in data["readings"])
+        return cls(**fields)
