@@ -32,6 +32,8 @@ class Verdict:
     """Lines to show in a fixed-width font: a call with both values, or a caret under a symbol."""
     notes: tuple[str, ...] = ()
     readings: tuple[Reading, ...] = ()
+    printed: str = ""
+    """The start of what the learner's code printed during the call that is shown."""
 
     @property
     def message(self) -> str:

@@ -1,0 +1,36 @@
+"""What the chapters' pictures share."""
+
+import numpy as np
+
+CLASS_COLOURS = ("tab:blue", "tab:orange", "tab:green")
+
+
+def descent_path(train, x, y, start, learning_rate, steps, stride=1):
+    """The (a, b) after each stride. Descent has no memory, so it can be run a piece at a time."""
+    path = [start]
+    for _ in range(steps):
+        path.append(tuple(train(x, y, *path[-1], learning_rate, 1e-12, stride)))
+    return np.array(path, dtype=float)
+
+
+def cost_contours(ax, cost, a_range, b_range):
+    """`cost` takes a and b."""
+    a, b = np.meshgrid(np.linspace(*a_range, 45), np.linspace(*b_range, 45))
+    heights = np.vectorize(cost, otypes=[float])(a, b)
+    ax.clabel(
+        ax.contour(a, b, heights, levels=12, cmap="Greys_r", linewidths=0.8, alpha=0.6), fontsize=7
+    )
+    ax.set(xlabel="weight a", ylabel="intercept b", xlim=a_range, ylim=b_range)
+
+
+def decision_regions(ax, classify, X, y):
+    """`classify` takes rows of two features, and gives a class or a probability for each."""
+    first, second = np.meshgrid(*np.linspace(X.min(axis=0) - 0.4, X.max(axis=0) + 0.4, 90).T)
+    classes = np.reshape(classify(np.column_stack([first.ravel(), second.ravel()])), first.shape)
+    for label in np.unique(y):
+        colour = CLASS_COLOURS[label]
+        region = np.rint(classes.astype(float)) == label
+        ax.contourf(first, second, region, levels=[0.5, 1.5], colors=colour, alpha=0.2)
+        ax.scatter(*X[y == label].T, s=14, color=colour, label=f"class {label}")
+    ax.set(xlabel="feature 1", ylabel="feature 2")
+    ax.legend(loc="upper right", fontsize=8)

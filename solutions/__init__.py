@@ -1,0 +1,1 @@
+"""The reference answers. Each task is worded here, and nowhere else."""

@@ -1,0 +1,1 @@
+"""The catalogue, the stubs and the workspaces."""

@@ -1,0 +1,163 @@
+"""What the course holds, read from `solutions/` without running any of it."""
+
+import ast
+import importlib
+import sys
+import tomllib
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from types import ModuleType
+from typing import Literal
+
+from chalkup.course import sections
+from chalkup.course.files import read_text
+from chalkup.course.source import Definition
+from chalkup.errors import ChalkupError
+
+Kind = Literal["code", "derivation"]
+KINDS: tuple[Kind, ...] = ("code", "derivation")
+MANIFEST = Path("checks", "course.toml")
+PRIVATE_PACKAGE = "_chalkup_course_"
+
+
+def file_name(chapter: str, kind: Kind) -> str:
+    return f"{chapter}.py" if kind == "code" else f"{chapter}_derivations.txt"
+
+
+@dataclass(frozen=True)
+class Entry:
+    chapter: str
+    name: str
+    kind: Kind
+    task: str = field(compare=False)
+
+    @property
+    def id(self) -> str:
+        return f"{self.chapter}.{self.name}"
+
+    @property
+    def file_name(self) -> str:
+        return file_name(self.chapter, self.kind)
+
+
+@dataclass(frozen=True)
+class Chapter:
+    name: str
+    title: str
+    optional: bool = False
+
+
+def is_exercise(node: ast.stmt) -> bool:
+    """Public functions and classes are exercises; a Protocol only describes one."""
+    if isinstance(node, ast.ClassDef) and any("Protocol" in ast.unparse(b) for b in node.bases):
+        return False
+    return isinstance(node, Definition) and not node.name.startswith("_")
+
+
+class Course:
+    """The `solutions/`, `checks/` and `lessons/` folders under one root."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._entries: dict[tuple[str, Kind], list[Entry]] = {}
+
+    @classmethod
+    def installed(cls) -> "Course":
+        package = Path(__file__).resolve().parents[1]
+        bundle = package / "_bundle"
+        return cls(bundle if bundle.is_dir() else package.parents[1])
+
+    @cached_property
+    def chapters(self) -> dict[str, Chapter]:
+        manifest = tomllib.loads(read_text(self.root / MANIFEST))
+        return {name: Chapter(name, **fields) for name, fields in manifest.items()}
+
+    @property
+    def main_chapter(self) -> Chapter:
+        """Where a newcomer starts."""
+        return next(chapter for chapter in self.chapters.values() if not chapter.optional)
+
+    def chapter(self, name: str | None) -> Chapter:
+        if name is None:
+            return self.main_chapter
+        if name not in self.chapters:
+            raise _unknown("chapter", name, list(self.chapters))
+        return self.chapters[name]
+
+    def solution_text(self, chapter: str, kind: Kind) -> str:
+        path = self.root / "solutions" / file_name(chapter, kind)
+        if path.exists():
+            return read_text(path)
+        if (self.root / "checks" / f"test_{path.stem}.py").exists():
+            raise ChalkupError(f"solutions/{path.name} is missing. {self._repair}")
+        return ""
+
+    def entries_of(self, chapter: str, kind: Kind) -> list[Entry]:
+        if (chapter, kind) not in self._entries:
+            text = self.solution_text(chapter, kind)
+            if kind == "code":
+                tasks = {
+                    node.name: ast.get_docstring(node) or ""
+                    for node in ast.parse(text).body
+                    if isinstance(node, Definition) and is_exercise(node)
+                }
+            else:
+                tasks = {section.heading: section.prompt for section in sections.split(text)}
+            self._entries[chapter, kind] = [Entry(chapter, n, kind, t) for n, t in tasks.items()]
+        return self._entries[chapter, kind]
+
+    def entries(self, *chapters: str) -> list[Entry]:
+        """The exercises of these chapters, or of all, in course order."""
+        names = chapters or self.chapters
+        return [entry for name in names for kind in KINDS for entry in self.entries_of(name, kind)]
+
+    def entry(self, id: str) -> Entry:
+        chapter = id.partition(".")[0]
+        for entry in self.entries(chapter) if chapter in self.chapters else ():
+            if entry.id == id:
+                return entry
+        raise _unknown("exercise", id, [*(entry.id for entry in self.entries()), *self.chapters])
+
+    def select(self, targets: Iterable[str]) -> list[Entry]:
+        """The exercises that these ids and chapter names stand for; none means all."""
+        chosen = [
+            entry
+            for target in targets
+            for entry in (self.entries(target) if target in self.chapters else [self.entry(target)])
+        ]
+        return list(dict.fromkeys(chosen)) or self.entries()
+
+    def module(self, name: str) -> ModuleType:
+        """Import `checks.test_x` and the like, under a package that no learner's import meets."""
+        package = f"{PRIVATE_PACKAGE}{zlib.crc32(bytes(self.root)):08x}"
+        if package not in sys.modules:
+            sys.modules[package] = ModuleType(package)
+            sys.modules[package].__path__ = [str(self.root)]
+        try:
+            return importlib.import_module(f"{package}.{name}")
+        except ImportError as error:
+            reason = str(error).replace(f"{package}.", "")
+            raise ChalkupError(f"Cannot load {name}: {reason}. {self._repair}") from error
+
+    def has_module(self, name: str) -> bool:
+        return self.root.joinpath(*name.split(".")).with_suffix(".py").exists()
+
+    @property
+    def _repair(self) -> str:
+        if self.root == Course.installed().root:
+            return "Restore the course with: git restore solutions checks lessons"
+        return f"Restore the course with: chalkup init {self.root}"
+
+
+def _unknown(what: str, name: str, known: list[str]) -> ChalkupError:
+    import difflib
+
+    lowered = name.lower()
+    close = [id for id in known if lowered in (id.lower(), id.lower().partition(".")[2])]
+    close = close or difflib.get_close_matches(name, known, cutoff=0.75)
+    close = close or difflib.get_close_matches(name, known, cutoff=0.5)
+    advice = f"Did you mean {' or '.join(close)}?" if close else "See them all with: chalkup list"
+    return ChalkupError(f"There is no {what} called {name!r}. {advice}")

@@ -1,0 +1,54 @@
+"""Reading and writing the files that hold a learner's work."""
+
+import os
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+import webencodings
+
+MAX_BYTES = 1_000_000
+
+
+def read_text(path: Path) -> str:
+    """The file's text with plain newlines, whichever way an editor saved it."""
+    with path.open("rb") as file:
+        data = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise OSError(f"{path.name} is over the limit of {MAX_BYTES:,} bytes. Shorten it.")
+    return decode(data)
+
+
+def decode(data: bytes) -> str:
+    return re.sub(r"\r\n?", "\n", webencodings.decode(data, "utf-8")[0])
+
+
+def replace_lines(data: bytes, replacements: list[tuple[range, str]]) -> bytes:
+    """Swap runs of lines (counted from 0) for new text, and keep every other byte as it is."""
+    text, encoding = webencodings.decode(data, "utf-8", errors="surrogateescape")
+
+    def encode(part: str) -> bytes:
+        return bytes(encoding.codec_info.encode(part, "surrogateescape")[0])
+
+    byte_order_mark = data[: len(data) - len(encode(text))]
+    newline = found[0] if (found := re.search(r"\r\n?|\n", text)) else "\n"
+    lines = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
+    for span, new in sorted(replacements, key=lambda pair: pair[0].start)[::-1]:
+        lines[span.start : span.stop] = [new.replace("\n", newline)]
+    return byte_order_mark + encode("".join(lines))
+
+
+def write_atomically(path: Path, content: bytes | str) -> None:
+    """Leave either the old file or the new one, wherever the process is stopped."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
+        draft = Path(folder, path.name)
+        with draft.open("wb") as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)

@@ -1,0 +1,48 @@
+"""A clone, or a folder made by `chalkup init`."""
+
+import time
+from itertools import count
+from pathlib import Path
+
+from chalkup.course.answers import Answers
+from chalkup.course.catalogue import MANIFEST, Course
+from chalkup.course.files import write_atomically
+from chalkup.errors import ChalkupError
+
+
+class Workspace:
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        self.course = Course(self.root)
+
+    @classmethod
+    def around(cls, folder: Path | None = None) -> "Workspace | None":
+        """The workspace that holds this folder, or the current one."""
+        start = (folder or Path.cwd()).resolve()
+        roots = (root for root in (start, *start.parents) if (root / MANIFEST).is_file())
+        return next(map(cls, roots), None)
+
+    @classmethod
+    def here(cls) -> "Workspace":
+        if workspace := cls.around():
+            return workspace
+        raise ChalkupError(
+            "This folder is not in a workspace. Go to yours, or make one with: chalkup init DIR"
+        )
+
+    def answers(self, solutions: bool = False) -> Answers:
+        return Answers(self.course, self.root / ("solutions" if solutions else "exercises"))
+
+    def keep(self, name: str, content: bytes) -> Path:
+        """Save something that is about to be replaced, under a name not yet taken."""
+        stem, suffix = Path(name).stem, Path(name).suffix
+        stamp = time.strftime("%Y-%m-%d_%H%M%S")
+        names = (f"{stem}_{stamp}{f'_{n}' if n > 1 else ''}{suffix}" for n in count(1))
+        path = next(p for p in (self.root / "old_answers" / n for n in names) if not p.exists())
+        write_atomically(path, content)
+        return path
+
+
+def nearest_course() -> Course:
+    workspace = Workspace.around()
+    return workspace.course if workspace else Course.installed()

@@ -1,0 +1,1 @@
+"""Draws verdicts, pictures and sheets."""

@@ -1,0 +1,1 @@
+"""Runs answers, compares them with the truth, and names what went wrong."""

@@ -1,0 +1,273 @@
+"""Finds the mistake that accounts for an answer's values on every case, or finds none."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+
+from chalkup.grading import relations, variants
+from chalkup.grading.exercise import Subject
+from chalkup.grading.guard import Guard
+from chalkup.grading.relations import Relation
+from chalkup.grading.trials import Outcome, Trial, attempt, method_of
+from chalkup.grading.values import Numbers, Value, agree, to_value, within
+from chalkup.grading.variants import Cause, Variant
+
+LEAST_EVIDENCE = 3
+"""Fewer cases than this can fit a mistake by chance."""
+MISFIT_SHARE = 0.02
+"""An explanation may leave only this much of a wrong value's error unexplained."""
+
+Focus = Callable[[Outcome], Value | None]
+"""The part of an outcome that is under suspicion."""
+
+
+@dataclass(frozen=True, eq=False)
+class Observation:
+    trial: Trial
+    yours: Value
+    truth: Value
+    slack: Numbers | float
+    count: int
+    wrong: bool
+
+    def fits(self, guess: Value, relation: Relation | None) -> bool:
+        if guess.shape != self.yours.shape or guess.text != self.yours.text:
+            return False
+        numbers = relation.apply(guess.numbers, self.count) if relation else guess.numbers
+        yours = self.yours.numbers
+        close = np.abs(numbers - yours) <= self.slack
+        return bool(close.all() or (close | ~(np.isfinite(numbers) | np.isfinite(yours))).all())
+
+
+class Search:
+    """Tries explanations against one part of the outcomes, on one set of trials."""
+
+    def __init__(self, detective: "Detective", trials: Iterable[Trial], focus: Focus) -> None:
+        self.detective, self.focus = detective, focus
+        self.exercise = detective.exercise
+        seen = [observation for trial in trials if (observation := self._observe(trial))]
+        # Most guesses fail at once on a wrong value; costly cases come last, where few arrive.
+        self.seen = sorted(seen, key=lambda o: (not detective.is_cheap(o.trial), not o.wrong))
+        self.wrong = [observation for observation in self.seen if observation.wrong]
+        self.telling = {
+            o for o in self.wrong if o.yours.is_numeric and np.isfinite(o.yours.numbers).all()
+        }
+
+    def _observe(self, trial: Trial) -> Observation | None:
+        yours, truth = self.focus(trial.yours), self.focus(trial.truth)
+        if yours is None or truth is None:
+            return None
+        tolerance = self.exercise.tolerance
+        wrong = trial.wrong_step is not None and not agree(yours, truth, tolerance, tolerance)
+        slack = tolerance * (1 + np.abs(np.nan_to_num(yours.numbers, posinf=0, neginf=0)))
+        if wrong and yours.shape == truth.shape:
+            error = np.nan_to_num(np.abs(yours.numbers - truth.numbers), nan=np.inf).max(initial=0)
+            slack = np.minimum(slack, MISFIT_SHARE * error)
+        count = len(trial.case[self.exercise.examples[0]]) if self.exercise.examples else 1
+        return Observation(trial, yours, truth, slack, count, wrong)
+
+    def explains(self, variant: Variant | None, relation: Relation | None = None) -> bool:
+        """Whether the variant (or the reference), seen through the relation, is the answer."""
+        fitted, confirmed = 0, False
+        for observation in self.seen:
+            if self._fits(variant, relation, observation):
+                fitted += 1
+                confirmed = confirmed or observation in self.telling
+            elif not self._excused(variant, observation):
+                return False
+        return confirmed and fitted >= LEAST_EVIDENCE
+
+    def _fits(self, variant: Variant | None, relation: Relation | None, seen: Observation) -> bool:
+        guesses = map(self.focus, self.detective.outcomes(variant, seen.trial))
+        return any(guess and seen.fits(guess, relation) for guess in guesses)
+
+    def _excused(self, variant: Variant | None, observation: Observation) -> bool:
+        """Cases in which there is no number to compare."""
+        if observation.wrong and observation not in self.telling:
+            return len(self.telling) >= 2 * LEAST_EVIDENCE
+        return bool(variant and variant.cause.slug == "example-skipped" and observation.count == 1)
+
+    def first(
+        self, candidates: Iterable[Variant], relation: Relation | None = None
+    ) -> Cause | None:
+        return next((c.cause for c in candidates if self.explains(c, relation)), None)
+
+    def one_mistake(self) -> Cause | None:
+        if not self.telling:
+            return None
+        simple = [*relations.common(self.exercise), *relations.rare(*self._largest_wrong_pair())]
+        return (
+            self.first(variants.known(self.exercise))
+            or self._constant()
+            or next((r.cause for r in simple if self.explains(None, r)), None)
+            or self.first(variants.singles(self.exercise))
+        )
+
+    def two_mistakes(self) -> Cause | None:
+        if not self.telling:
+            return None
+        common = list(relations.common(self.exercise))
+        for first, second in combinations(common, 2):
+            if self.explains(None, _composed(first, second)):
+                return first.cause.along_with(second.cause)
+        # A mistake that would spoil a result that is right is not one of the two.
+        right = [o for o in self.seen if not o.wrong and self.detective.is_cheap(o.trial)][:4]
+        known, general = (
+            [variant for variant in group if all(self._fits(variant, None, o) for o in right)]
+            for group in (variants.known(self.exercise), variants.singles(self.exercise))
+        )
+        if cause := self.first(variants.pairs(known)):
+            return cause
+        for candidates in (known, general):
+            for relation in common:
+                if cause := self.first(candidates, relation):
+                    return cause.along_with(relation.cause)
+        return None
+
+    def _constant(self) -> Cause | None:
+        numbers = np.concatenate([observation.yours.numbers for observation in self.seen])
+        if len(self.wrong) >= LEAST_EVIDENCE and numbers.size and (numbers == numbers[0]).all():
+            return Cause("constant", f"It is {numbers[0] + 0.0:.5g} whatever the input.")
+        return None
+
+    def _largest_wrong_pair(self) -> tuple[float, float]:
+        pairs = (
+            (float(yours), float(right))
+            for o in self.wrong
+            if o in self.telling and o.yours.shape == o.truth.shape
+            for yours, right in zip(o.yours.numbers[:20], o.truth.numbers, strict=False)
+        )
+        return max(pairs, key=lambda pair: abs(pair[1]), default=(np.nan, np.nan))
+
+
+def _composed(first: Relation, second: Relation) -> Relation:
+    return replace(first, apply=lambda right, n: second.apply(first.apply(right, n), n))
+
+
+class Detective:
+    """Looks for the cause of a wrong value. `cheap` is how many trials come from `cases`."""
+
+    def __init__(
+        self, guard: Guard, subject: Subject, trials: list[Trial], cheap: int, witness: Trial
+    ) -> None:
+        self.guard, self.subject, self.trials, self.witness = guard, subject, trials, witness
+        self.exercise = witness.exercise
+        self._cheap = {id(trial) for trial in trials[:cheap]}
+        self._outcomes: dict[tuple[Variant, int], list[Outcome]] = {}
+        self._method = method_of(witness.yours.steps[witness.wrong_step or 0][0])
+        self._whole = Search(self, trials, self._result)
+
+    def is_cheap(self, trial: Trial) -> bool:
+        return id(trial) in self._cheap
+
+    def outcomes(self, variant: Variant | None, trial: Trial) -> Iterable[Outcome]:
+        if variant is None:
+            return trial.truths
+        key = (variant, id(trial))
+        if key not in self._outcomes:
+            self._outcomes[key] = [
+                attempt(self.guard, self.exercise, subject, trial.case)
+                for subject in variant.subjects
+            ]
+        return self._outcomes[key]
+
+    def known_mistake(self) -> Cause | None:
+        return self._whole.first(variants.known(self.exercise))
+
+    def cause(self, locate: Callable[[], Cause | None]) -> Cause | None:
+        """`locate` looks for a slip in the code itself: likelier than two mistakes at once."""
+        if cause := self._whole.one_mistake():
+            return cause
+        partial = list(self._partly_wrong())
+        for where, search in partial:
+            if cause := search.one_mistake():
+                return Cause(cause.slug, f"{where.text} {cause.text}")
+        return (
+            locate()
+            or self._whole.two_mistakes()
+            or self._each_part_its_own()
+            or self._ignored_argument()
+            or next((where for where, _ in partial), None)
+        )
+
+    def _result(self, outcome: Outcome) -> Value | None:
+        values = [value for label, value in outcome.steps if method_of(label) == self._method]
+        if len(values) < 2:
+            return values[0] if values else None
+        shapes = tuple(value.shape for value in values)
+        return Value(shapes, np.concatenate([value.numbers for value in values]), tuple(values))
+
+    def _part(self, index: int) -> Search:
+        def focus(outcome: Outcome) -> Value | None:
+            value = self._result(outcome)
+            if value is None or value.shape == () or value.text:
+                return None
+            parts = value.parts or tuple(map(to_value, value.numbers))
+            return parts[index] if len(parts) == len(self.exercise.parts) else None
+
+        return Search(self, self.trials, focus)
+
+    def _partly_wrong(self) -> Iterator[tuple[Cause, Search]]:
+        """Where the fault lies, if all else is right: in one component, or with one label."""
+        parts = {name: self._part(index) for index, name in enumerate(self.exercise.parts)}
+        faulty = [name for name, search in parts.items() if search.wrong]
+        if len(faulty) == 1:
+            text = f"Only `{faulty[0]}` is wrong."
+            yield Cause("one-component", text), parts[faulty[0]]
+        if label := self.exercise.label:
+            groups = [[t for t in self.trials if np.all(t.case[label] == y)] for y in (0, 1)]
+            for y, (these, others) in enumerate((groups, groups[::-1])):
+                right_for_others = all(trial.wrong_step is None for trial in others)
+                failures = sum(trial.wrong_step is not None for trial in these)
+                if right_for_others and min(len(others), failures) >= LEAST_EVIDENCE:
+                    text = f"It is right when {label} = {1 - y}, and wrong when {label} = {y}."
+                    yield Cause("one-label", text), Search(self, these, self._result)
+
+    def _each_part_its_own(self) -> Cause | None:
+        found = []
+        for index, name in enumerate(self.exercise.parts):
+            if (search := self._part(index)).wrong:
+                if not (cause := search.one_mistake()):
+                    return None
+                found.append(Cause(cause.slug, f"In `{name}`: {cause.text}"))
+        return found[0].along_with(found[1]) if len(found) == 2 else None
+
+    def _ignored_argument(self) -> Cause | None:
+        for name in self.witness.case:
+            unmoved = list(self._unmoved_by(name))
+            if len(unmoved) > LEAST_EVIDENCE and all(unmoved):
+                return variants.ignoring(name)
+        return None
+
+    def _unmoved_by(self, name: str) -> Iterator[bool]:
+        """Borrow the argument from another case. Where the truth moves, does the answer stay?"""
+        last_of_shape: dict[tuple[int, ...], object] = {}
+        for observation in self._whole.seen:
+            case = observation.trial.case
+            if not isinstance(case.get(name), int | float | np.ndarray):
+                continue
+            other = last_of_shape.get(np.shape(case[name]))
+            last_of_shape[np.shape(case[name])] = case[name]
+            if (
+                other is None
+                or observation.trial.yours.run.spent
+                or not self.is_cheap(observation.trial)
+            ):
+                continue
+            truth, yours = (
+                self._result(attempt(self.guard, self.exercise, subject, case | {name: other}))
+                for subject in (self.exercise.reference, self.subject)
+            )
+            if truth and not agree(truth, observation.truth, 1e-3, 1e-3):
+                before = observation.yours
+                unmoved = bool(
+                    yours
+                    and yours.shape == before.shape
+                    and np.isfinite(before.numbers).all()
+                    and within(yours.numbers, before.numbers, 0, 0).all()
+                )
+                yield unmoved
+                if not unmoved:
+                    return

@@ -1,0 +1,346 @@
+"""What Python's exceptions usually mean in an exercise, and where they happened."""
+
+import ast
+import linecache
+import re
+import traceback
+from collections.abc import Callable
+from types import FrameType
+
+from chalkup.grading.exercise import Violation
+from chalkup.grading.guard import TIME_LIMIT, OutOfTime, Run, WantsInput
+from chalkup.grading.variants import Cause
+
+Place = tuple[FrameType, int]
+IsOwn = Callable[[str], bool]
+"""Whether a file name is one of the learner's."""
+
+_ONE_NUMBER = r"only (length-1|size-1|0-dimensional) arrays"
+_NOT_NUMBER = r"'(int|float|numpy\.\w+\d\d)' object"
+
+# The exception as Python prints it, the line that raised it, the slug, the explanation.
+_MEANINGS = [
+    (
+        r"for \^=?:|'bitwise_xor'",
+        "",
+        "caret-for-power",
+        "In Python `^` is not a power. Write `**`, or `np.exp` for a power of e.",
+    ),
+    (
+        r"'bitwise_(and|or)'|for [&|]:",
+        "",
+        "bitwise-for-logical",
+        (
+            "`&` and `|` bind tighter than a comparison. Write `and` or `or`, or put each"
+            " comparison in brackets."
+        ),
+    ),
+    (
+        r"boolean (negative|subtract)",
+        "",
+        "boolean-arithmetic",
+        "NumPy will not negate or subtract booleans. Turn them into numbers first.",
+    ),
+    (
+        _ONE_NUMBER,
+        r"\bmath\.",
+        "math-on-array",
+        "Functions from `math` take one number, and this one got an array. NumPy's take arrays.",
+    ),
+    (
+        _ONE_NUMBER,
+        "",
+        "array-for-number",
+        "A whole array went where one number belongs. `float`, `int` and `math` take only one.",
+    ),
+    (
+        r"doesn't define __round__",
+        "",
+        "array-for-number",
+        "Python's `round` takes one number, and it got an array.",
+    ),
+    (
+        r"truth value of an array",
+        "",
+        "if-on-array",
+        (
+            "`if`, `and`, `or`, `max` and `min` need one number, and this line hands one of them a"
+            " whole array. Loop over it, or use `np.where` or `np.maximum`."
+        ),
+    ),
+    (
+        r"setting an array element with a sequence",
+        "",
+        "array-for-number",
+        "An array is stored where only one number fits, or rows differ in length.",
+    ),
+    (
+        r"could not be broadcast|non-broadcastable|could not broadcast",
+        "",
+        "shape-mismatch",
+        "Two arrays on this line have shapes that do not go together entry by entry.",
+    ),
+    (
+        r"not aligned|mismatch in its core dimension|matmul: Input operand",
+        "",
+        "shape-mismatch",
+        (
+            "The shapes in this matrix product do not fit. Write them down, and look for a missing"
+            " transpose."
+        ),
+    ),
+    (
+        r"cannot reshape|all the input array",
+        "",
+        "shape-mismatch",
+        "The shapes on this line do not fit together.",
+    ),
+    (
+        r"AxisError|too many indices|tuple index out of range",
+        "",
+        "no-such-axis",
+        "This line asks for an axis or an entry that the value does not have. Check its shape.",
+    ),
+    (
+        r"Cannot cast ufunc .* to dtype\('int",
+        "",
+        "integer-array",
+        "An array of integers cannot take fractions in place. Make it with `dtype=float`.",
+    ),
+    (
+        r"Integers to negative integer powers",
+        "",
+        "integer-array",
+        "NumPy will not raise integers to a negative power. Use floats.",
+    ),
+    (
+        r"index .*out of (range|bounds)",
+        "",
+        "index-out-of-range",
+        "An index runs past the end. With n entries, the last index is n - 1.",
+    ),
+    (
+        r"indices must be|are valid indices|used as indices must be",
+        "",
+        "value-for-index",
+        (
+            "What stands in the square brackets is not a whole number. `for v in x` gives values,"
+            " not positions."
+        ),
+    ),
+    (
+        r"cannot be interpreted as an integer|only integer scalar arrays",
+        "",
+        "not-an-integer",
+        "A whole number is needed here, as in `range(len(x))`.",
+    ),
+    (
+        rf"{_NOT_NUMBER} is not callable|'numpy.ndarray' object is not callable",
+        "",
+        "called-a-number",
+        (
+            "A number or an array is called like a function. Is a `*` missing before a bracket, or"
+            " does a variable hide a function of that name?"
+        ),
+    ),
+    (
+        r"'tuple' object is not callable",
+        "",
+        "called-a-number",
+        "A tuple is called like a function. Index it with square brackets.",
+    ),
+    (
+        (
+            r"(function|builtin_function_or_method|method|ufunc|ArrayFunctionDispatcher)'"
+            r" (and|object is not (subs|iter))|(and|unary .:)"
+            r" '(function|builtin_function_or_method|method|numpy.ufunc)'"
+        ),
+        "",
+        "function-not-called",
+        (
+            "A function is used as if it were its result. Call it, with round brackets and its"
+            " arguments."
+        ),
+    ),
+    (
+        (
+            rf"{_NOT_NUMBER} (is not (iterable|subscriptable)|has no len)|non-iterable"
+            r" (int|float|numpy)|of type '(int|float|numpy\.\w+)' has no len|invalid index to"
+            r" scalar|0-d array|len\(\) of unsized"
+        ),
+        "",
+        "number-for-array",
+        "One number is treated as if it were a sequence.",
+    ),
+    (
+        r"'NoneType'",
+        "",
+        "none-used",
+        "A value on this line is None. A function without `return` gives None.",
+    ),
+    (
+        (
+            r"can't multiply sequence|(and|:) '(list|tuple)'|can only concatenate (list|tuple)|must"
+            r" be real number, not (list|tuple)"
+        ),
+        "",
+        "list-arithmetic",
+        "Lists and tuples do no arithmetic. Unpack the values, or make an array with `np.array`.",
+    ),
+    (
+        r"'tuple' object does not support item",
+        "",
+        "list-arithmetic",
+        "A tuple cannot be changed. Build a new one.",
+    ),
+    (
+        r"values to unpack",
+        "",
+        "unpacking",
+        "The number of names on the left is not the number of values on the right.",
+    ),
+    (
+        (
+            r"missing \d+ required|positional arguments? but|unexpected keyword|multiple values"
+            r" for arg"
+        ),
+        "",
+        "wrong-arguments",
+        "This call does not match the parameters of the function that it calls.",
+    ),
+    (
+        r"NameError: name '(np|math|numpy)'",
+        "",
+        "missing-import",
+        "That module is not imported. Put `import numpy as np` or `import math` at the top.",
+    ),
+    (
+        r"NameError: name '(e|exp|log|ln|log1p|sqrt|tanh|mean|dot)'",
+        "",
+        "undefined-name",
+        "Python has no such name built in. NumPy has `np.exp`, `np.log`, `np.sqrt` and `np.mean`.",
+    ),
+    (
+        r"NameError",
+        "",
+        "undefined-name",
+        "That name is not defined here. Check its spelling against the parameters.",
+    ),
+    (
+        r"UnboundLocalError",
+        "",
+        "used-before-set",
+        (
+            "A variable is read before this function has given it a value. Setting a name anywhere"
+            " in a function also hides the outer one."
+        ),
+    ),
+    (r"has no attribute 'ln'", "", "no-such-attribute", "The natural logarithm is called `log`."),
+    (
+        r"AttributeError",
+        "",
+        "no-such-attribute",
+        "That value has no attribute of this name. Check the spelling, and what type it is.",
+    ),
+    (r"ModuleNotFoundError|ImportError", "", "bad-import", "That import cannot be found."),
+    (
+        r"math domain error|expected a positive input",
+        r"log",
+        "log-domain",
+        "A logarithm is taken of zero or of a negative number.",
+    ),
+    (r"ZeroDivisionError", "", "division-by-zero", "This line divides by zero."),
+    (r"OverflowError", "", "overflow", "A number on this line grew too large for floating point."),
+    (r"Singular matrix", "", "singular-matrix", "The matrix on this line has no inverse."),
+    (
+        r"RecursionError",
+        "",
+        "endless-recursion",
+        "The calls never bottom out: the function keeps calling itself.",
+    ),
+    (
+        r"NotImplementedError",
+        "",
+        "stub-left-in",
+        "It reaches `raise NotImplementedError`. Replace that line with a `return`.",
+    ),
+    (
+        "",
+        r"^\s*(raise|assert)\b",
+        "refuses-valid-input",
+        "Your own `raise` or `assert` turns down a call that the task allows.",
+    ),
+]
+
+
+def own_places(error: BaseException, is_own: IsOwn) -> list[Place]:
+    """The learner's frames in a traceback, outermost first."""
+    walked = traceback.walk_tb(error.__traceback__)
+    return [(frame, line) for frame, line in walked if is_own(frame.f_code.co_filename)]
+
+
+def place_of(run: Run, is_own: IsOwn) -> Place | None:
+    """The learner's line to blame for a call that raised or never ended."""
+    if run.timed_out and run.lingering:
+        own = {f: lines for f, lines in run.lingering.items() if is_own(f.f_code.co_filename)}
+        for kinds in ((ast.While,), (ast.For,)):
+            for frame, lines in own.items():
+                if line := _loop_around(frame, lines, kinds):
+                    return frame, line
+        return next(((frame, min(lines)) for frame, lines in own.items()), None)
+    places = own_places(run.error, is_own) if run.error else []
+    if isinstance(run.error, RecursionError):  # the last line reached depends on the stack's depth
+        return (
+            places[len(places) // 2]
+            if len({line for _, line in places[5:-5]}) == 1
+            else next(iter(places), None)
+        )
+    return places[-1] if places else None
+
+
+def _loop_around(
+    frame: FrameType, lines: set[int], kinds: tuple[type[ast.stmt], ...]
+) -> int | None:
+    try:
+        tree = ast.parse("".join(linecache.getlines(frame.f_code.co_filename)))
+    except SyntaxError:
+        return None
+    loops = [
+        node.lineno
+        for node in ast.walk(tree)
+        if isinstance(node, kinds)
+        and frame.f_code.co_firstlineno <= node.lineno <= min(lines)
+        and max(lines) <= (node.end_lineno or 0)
+    ]
+    return max(loops, default=None)
+
+
+def describe(error: BaseException) -> str:
+    """What happened, in a few words, for the `yours` line."""
+    if isinstance(error, OutOfTime):
+        return f"still running after {TIME_LIMIT} s"
+    if isinstance(error, WantsInput):
+        return "waits for input"
+    if isinstance(error, RecursionError | SystemExit):
+        return f"raises {type(error).__name__}"
+    if isinstance(error, Violation):
+        return ""
+    text = str(error).strip().partition("\n")[0][:200]
+    return f"raises {type(error).__name__}{': ' if text else ''}{text}"
+
+
+def explain(error: BaseException, place: Place | None) -> Cause | None:
+    if isinstance(error, Violation):
+        return Cause(error.slug, str(error))
+    if isinstance(error, OutOfTime):
+        where = f" at line {place[1]}" if place else ""
+        return Cause("never-ends", f"It does not end: it was stopped{where}. Can that loop finish?")
+    if isinstance(error, WantsInput):
+        return Cause("asks-for-input", "It calls `input()`. The values arrive as arguments.")
+    if isinstance(error, SystemExit):
+        return Cause("exits", "It tries to end the program. Hand the result back with `return`.")
+    line = linecache.getline(place[0].f_code.co_filename, place[1]) if place else ""
+    for raised, written, slug, text in _MEANINGS:
+        if re.search(raised, describe(error)) and re.search(written, line):
+            return Cause(slug, text)
+    return None

@@ -1,0 +1,173 @@
+"""The one grader that every interface reaches."""
+
+import os
+import re
+import sys
+import sysconfig
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from chalkup.course import source
+from chalkup.course.answers import Answers
+from chalkup.course.catalogue import Course, Entry
+from chalkup.grading import derivations, exceptions
+from chalkup.grading.code import NOT_STARTED, CodeJudge, exercises_of
+from chalkup.grading.exercise import Subject
+from chalkup.grading.guard import Guard, Run
+from chalkup.grading.loading import AnswerImporter
+from chalkup.grading.standins import Judgement
+from chalkup.verdict import Verdict
+
+WHOLE_FILE = frozenset({"syntax-error", "missing-file", "unreadable-file", "fails-on-import"})
+"""Mistakes that stop every exercise in a file."""
+
+
+class Grader:
+    """Grades one folder of answers as it stood when each file was first read."""
+
+    def __init__(self, answers: Answers, announce: Callable[[str], None] = lambda id: None) -> None:
+        self.answers, self.course, self.announce = answers, answers.course, announce
+        self.judged: dict[str, Judgement] = {}
+        self._importer = AnswerImporter(answers)
+        self._broken_files: dict[Path, Judgement] = {}
+
+    def grade(self, entry: Entry) -> Verdict:
+        return self.judge(entry).verdict
+
+    def judge(self, entry: Entry) -> Judgement:
+        path = self.answers.path(entry)
+        try:
+            judgement = self._judge(entry, path)
+        except FileNotFoundError:
+            text = f"The file is missing. Restore it with: chalkup reset {entry.chapter}"
+            judgement = Judgement(Verdict(entry.id, "unreadable", text, "missing-file"))
+        except OSError as error:
+            text = f"The file cannot be read: {error}"
+            judgement = Judgement(Verdict(entry.id, "unreadable", text, "unreadable-file"))
+        except SyntaxError as error:
+            judgement = Judgement(_syntax_error(entry, error))
+        verdict = judgement.verdict
+        file = Path(verdict.file or path)
+        line = verdict.line
+        if line is None and verdict.mistake not in WHOLE_FILE:
+            line = self.answers.line(entry)
+        shown = (
+            Path(os.path.relpath(file, self.course.root))
+            if file.drive == self.course.root.drive
+            else file
+        )
+        return replace(
+            judgement, verdict=replace(verdict, id=entry.id, file=shown.as_posix(), line=line)
+        )
+
+    def _judge(self, entry: Entry, path: Path) -> Judgement:
+        if entry.kind == "derivation":
+            return Judgement(derivations.grade_section(self.answers, entry))
+        if verdict := self._without_running(entry):
+            return Judgement(verdict)
+        if judgement := self.judged.get(entry.id) or self._broken_files.get(path):
+            return judgement
+        self.announce(entry.id)
+        with self._importer.active():
+            with Guard() as guard:
+                run = guard.run(lambda: self._importer.load(entry.chapter))
+            if run.error:
+                self._broken_files[path] = self._fails_on_import(entry, run, run.error)
+                return self._broken_files[path]
+            subject = getattr(run.result, entry.name, None)
+            if not callable(subject):
+                return Judgement(_missing(entry))
+            modules = self._importer.modules
+            judge = CodeJudge(
+                self.course,
+                [
+                    (m.__name__.rpartition(".")[2], vars(m))
+                    for m in modules
+                    if self._is_answer(m.__file__)
+                ],
+                modules,
+                self._importer.is_own,
+                self.judged,
+                self.announce,
+                solutions_allowed=self.answers.folder.name == "solutions",
+            )
+            return judge.judge(entry, subject)
+
+    def _is_answer(self, file: str | None) -> bool:
+        return Path(file or "").parent == self.answers.folder
+
+    def _without_running(self, entry: Entry) -> Verdict | None:
+        found = self.answers.definitions(entry)
+        if not found:
+            tree = self.answers.tree(self.answers.path(entry))
+            return None if any("*" in source.binds(node) for node in tree.body) else _missing(entry)
+        if not source.is_unstarted(found[-1]):
+            return None
+        if hidden := next((node for node in found if not source.is_unstarted(node)), None):
+            text = (
+                f"This stub replaces your `{entry.name}` of line {hidden.lineno}. Delete the stub."
+            )
+            return Verdict(entry.id, "unreadable", text, "defined-twice", found[-1].lineno)
+        return Verdict(entry.id, "todo", NOT_STARTED)
+
+    def _fails_on_import(self, entry: Entry, run: Run, error: BaseException) -> Judgement:
+        if isinstance(error, SyntaxError) and error.filename:
+            return Judgement(_syntax_error(entry, error))
+        place = exceptions.place_of(run, self._importer.is_own)
+        text = f"The file cannot be imported: this line {_predicate(exceptions.describe(error))}."
+        if (cause := exceptions.explain(error, place)) and isinstance(error, Exception):
+            text += f" {cause.text}"
+        else:
+            text += ' Delete it, or move it under `if __name__ == "__main__":`.'
+        file, line = (place[0].f_code.co_filename, place[1]) if place else (None, None)
+        return Judgement(Verdict(entry.id, "wrong", text, "fails-on-import", line, file), error)
+
+
+def grade_function(course: Course, entry: Entry, subject: Subject) -> Verdict:
+    """Grade an answer that is already in memory, such as one from a notebook cell."""
+    members = vars(subject).values() if isinstance(subject, type) else [subject]
+    homes = [member.__globals__ for member in members if hasattr(member, "__globals__")]
+    not_own = (
+        *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
+        *(str(course.root / folder) for folder in ("checks", "solutions")),
+        *(str(Path(__file__).parents[1]), "<frozen", "<variant>"),
+    )
+    modules = [m for name, m in list(sys.modules.items()) if name.startswith("exercises.")]
+    namespaces = [(entry.chapter, home) for home in homes[:1]]
+    namespaces += [(module.__name__.rpartition(".")[2], vars(module)) for module in modules]
+
+    def is_own(file: str) -> bool:
+        return not file.startswith(not_own)
+
+    return CodeJudge(course, [*namespaces], modules, is_own, {}).judge(entry, subject).verdict
+
+
+def hints_of(course: Course, entry: Entry) -> tuple[str, ...]:
+    if entry.kind == "code":
+        return exercises_of(course, entry.chapter)[entry.name].hints
+    return derivations.question_of(course, entry).hints
+
+
+def _predicate(happening: str) -> str:
+    return re.sub("^still", "is still", happening).rstrip(".")
+
+
+def _missing(entry: Entry) -> Verdict:
+    text = f"There is no `{entry.name}` in the file. If you renamed it, give it its name back."
+    return Verdict(
+        entry.id, "unreadable", f"{text} To get the stub: chalkup reset {entry.id}", "missing"
+    )
+
+
+def _syntax_error(entry: Entry, error: SyntaxError) -> Verdict:
+    text = f"Python cannot read this file: {error.msg.rstrip('.')}."
+    line = (error.text or "").rstrip()
+    if isinstance(error, IndentationError) and "\t" in line:
+        text += " This line is indented with a tab. Use tabs or spaces throughout, not both."
+    evidence: tuple[str, ...] = ()
+    if line.strip() and len(line) < 200:
+        column = len(line[: max((error.offset or 1) - 1, 0)].lstrip())
+        evidence = (line.lstrip(), " " * column + "^")
+    file = error.filename if error.filename and Path(error.filename).exists() else None
+    return Verdict(entry.id, "unreadable", text, "syntax-error", error.lineno, file, evidence)

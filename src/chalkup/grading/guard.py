@@ -1,0 +1,238 @@
+"""Runs a learner's code in this process without letting it hang, end or flood the process."""
+
+import builtins
+import faulthandler
+import io
+import os
+import sys
+import threading
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from types import FrameType
+from typing import Any, TextIO
+
+import numpy as np
+
+TIME_LIMIT = 1.8
+"""Seconds for one call. The cases are sized to take slow pure Python a few hundredths."""
+STUCK_AFTER = 2.2
+"""Seconds without a sign of life after which only ending the process helps."""
+IMPORT_LIMIT = 60.0
+TICK = 0.05
+KEPT_OUTPUT = 600
+ECHOED_OUTPUT = 10_000
+DEBUGGERS = ("bdb", "pdb", "_pytest.debugging", "pydevd")
+
+
+@dataclass
+class Policy:
+    """What the interface that owns this process allows."""
+
+    stuck_report: int | None = None
+    """A file descriptor. If set, code that cannot be interrupted ends the process and is named."""
+    echo: bool = False
+    """Whether prints reach the real standard output."""
+
+
+policy = Policy()
+
+
+class OutOfTime(BaseException):
+    """Thrown into code that has run too long."""
+
+
+class WantsInput(BaseException):
+    pass
+
+
+@dataclass
+class Run:
+    """What one call did."""
+
+    result: Any = None
+    error: BaseException | None = None
+    printed: str = ""
+    float_errors: set[str] = field(default_factory=set)
+    limit: float = TIME_LIMIT
+    spent: float = 0.0
+    importing: float = 0.0
+    debugged: bool = False
+    lingering: dict[FrameType, set[int]] | None = None
+    """The frames that were there at every look, innermost first, with the lines they were on."""
+
+    @property
+    def timed_out(self) -> bool:
+        return self.spent > self.limit or self.importing > IMPORT_LIMIT
+
+
+def _stack(frame: FrameType | None) -> Iterator[FrameType]:
+    """The frames of the guarded call, innermost first."""
+    while frame and frame.f_code is not Guard.run.__code__:
+        yield frame
+        frame = frame.f_back
+
+
+def _inside(frames: list[FrameType], modules: tuple[str, ...]) -> bool:
+    return any(str(frame.f_globals.get("__name__")).startswith(modules) for frame in frames)
+
+
+@contextmanager
+def _patched(owner: object, name: str, value: object) -> Iterator[None]:
+    original = getattr(owner, name)
+    setattr(owner, name, value)
+    try:
+        yield
+    finally:
+        setattr(owner, name, original)
+
+
+class Guard:
+    """Enter it once, then `run` each call. It needs no signals, so it works on any thread."""
+
+    def __init__(self) -> None:
+        self._current: Run | None = None
+        self._thread = threading.get_ident()
+        self._finished = threading.Event()
+        self._exits = ExitStack()
+        self._input, self._sleep = builtins.input, time.sleep
+        self._echoed = 0
+
+    def __enter__(self) -> "Guard":
+        enter = self._exits.enter_context
+        enter(warnings.catch_warnings(action="ignore"))
+        enter(np.errstate(all="log", under="ignore", call=self))
+        enter(_patched(sys, "stdout", _Sink(self, sys.stdout)))
+        enter(_patched(sys, "stderr", _Sink(self, sys.stderr)))
+        enter(_patched(builtins, "input", self._refuse_input))
+        enter(_patched(time, "sleep", self._doze))
+        enter(_patched(os, "_exit", sys.exit))
+        self._exits.callback(sys.setrecursionlimit, sys.getrecursionlimit())
+        self._watchdog = threading.Thread(target=self._watch, daemon=True)
+        self._watchdog.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._finished.set()
+        self._watchdog.join()
+        self._exits.close()
+
+    def run(self, work: Callable[[], Any], limit: float = TIME_LIMIT) -> Run:
+        run = Run(limit=limit)
+        try:
+            try:
+                self._current = run
+                run.result = work()
+            finally:
+                self._current = None
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            if type(error).__module__ in ("bdb", "_pytest.outcomes") and isinstance(
+                error, Exception
+            ):
+                raise  # the learner quit the debugger
+            run.error = error
+        if run.timed_out:
+            run.error = run.error if isinstance(run.error, OutOfTime) else OutOfTime()
+        return run
+
+    def _watch(self) -> None:
+        self._promise_to_be_back()
+        last = time.monotonic()
+        while not self._finished.wait(TICK):
+            now = time.monotonic()
+            # A suspended process is not the learner's time.
+            elapsed, last = min(now - last, 10 * TICK), now
+            run = self._current
+            if run:
+                self._look(run, elapsed)
+            if run and run.timed_out:
+                self._interrupt(run)
+            else:
+                self._promise_to_be_back()
+        if policy.stuck_report is not None:
+            faulthandler.cancel_dump_traceback_later()
+
+    def _promise_to_be_back(self) -> None:
+        """A loop inside C starves this thread too; faulthandler's own thread then ends it all."""
+        if policy.stuck_report is not None:
+            faulthandler.dump_traceback_later(STUCK_AFTER, exit=True, file=policy.stuck_report)
+
+    def _look(self, run: Run, elapsed: float) -> None:
+        frames = list(_stack(sys._current_frames().get(self._thread)))
+        run.debugged = run.debugged or _inside(frames, DEBUGGERS)
+        if run.debugged or run.timed_out:
+            return
+        if _inside(frames[:1], ("importlib",)) or any(map(_is_library_import, frames)):
+            run.importing += elapsed
+            return
+        run.spent += elapsed
+        if run.spent > TIME_LIMIT / 3:
+            before = run.lingering or {frame: set() for frame in frames}
+            run.lingering = {f: before[f] | {f.f_lineno} for f in frames if f in before}
+
+    def _interrupt(self, run: Run) -> None:
+        import ctypes
+
+        thread, exception = ctypes.c_ulong(self._thread), ctypes.py_object(OutOfTime)
+        if self._current is run:
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, exception)
+
+    def write(self, warning: str) -> None:
+        """Where NumPy logs its floating-point warnings, such as "overflow encountered in exp"."""
+        if self._current:
+            self._current.float_errors.add(warning.removeprefix("Warning: ").strip())
+
+    def _debugging(self) -> bool:
+        run = self._current
+        if run and not run.debugged and "bdb" in sys.modules:
+            run.debugged = _inside(list(_stack(sys._getframe())), DEBUGGERS)
+        return bool(run and run.debugged)
+
+    def _refuse_input(self, prompt: object = "") -> str:
+        if self._debugging() or threading.get_ident() != self._thread:
+            return self._input(prompt)
+        raise WantsInput
+
+    def _doze(self, seconds: float) -> None:
+        """Sleep in slices, since a sleeping thread cannot be interrupted."""
+        end = time.monotonic() + seconds
+        while (left := end - time.monotonic()) > 0:
+            self._sleep(min(left, TICK))
+
+    def hear(self, text: str) -> bool:
+        """Keep the start of what a call prints, and say whether it may also be shown."""
+        run = self._current
+        if run is None or self._debugging():
+            return True
+        if len(run.printed) < KEPT_OUTPUT:
+            run.printed += text[:KEPT_OUTPUT]
+        self._echoed += len(text)
+        return policy.echo and self._echoed < ECHOED_OUTPUT
+
+
+def _is_library_import(frame: FrameType) -> bool:
+    """A library's own module body is running. The learner's files are loaded without a cache."""
+    return frame.f_code.co_name == "<module>" and bool(frame.f_globals.get("__cached__"))
+
+
+class _Sink(io.TextIOBase):
+    def __init__(self, guard: Guard, stream: TextIO) -> None:
+        self._guard, self._stream = guard, stream
+
+    def write(self, text: str) -> int:
+        if self._guard.hear(text):
+            self._stream.write(text)
+        return len(text)
+
+    def flush(self) -> None:
+        self._stream.flush()
+
+    def close(self) -> None:
+        """The real stream is not the learner's to close."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)

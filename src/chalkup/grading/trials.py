@@ -1,0 +1,105 @@
+"""One case, tried on one implementation."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from chalkup.grading.exercise import Case, Exercise, Subject
+from chalkup.grading.guard import TIME_LIMIT, Guard, Run
+from chalkup.grading.values import Value, agree, fresh, to_value, unchanged
+
+
+@dataclass(frozen=True)
+class Outcome:
+    steps: list[tuple[str, Value]]
+    """What was seen, each under its label. A plain call has one step, with no label."""
+    run: Run
+    arguments: Case
+    """As the call left them."""
+
+
+def call(exercise: Exercise, subject: Subject, case: Case) -> Any:
+    """By position as far as possible, so that a learner may rename the parameters."""
+    by_name = dict(case)
+    by_position = []
+    for name, parameter in exercise.parameters.items():
+        if name not in by_name or parameter.kind is parameter.KEYWORD_ONLY:
+            break
+        by_position.append(by_name.pop(name))
+    return subject(*by_position, **by_name)
+
+
+def attempt(
+    guard: Guard, exercise: Exercise, subject: Subject, case: Case, limit: float = TIME_LIMIT
+) -> Outcome:
+    arguments = {name: fresh(argument) for name, argument in case.items()}
+    steps: list[tuple[str, Value]] = []
+
+    def work() -> Any:
+        result = None
+        if exercise.drive:
+            for label, result in exercise.drive(subject, **arguments):
+                steps.append((label, to_value(result)))
+        else:
+            result = call(exercise, subject, arguments)
+            steps.append(("", to_value(result)))
+        return result
+
+    return Outcome(steps, guard.run(work, limit), arguments)
+
+
+def method_of(label: str) -> str:
+    """A step's label starts with the method that it tests."""
+    return re.split(r"\W", label, maxsplit=1)[0]
+
+
+@dataclass(frozen=True)
+class Trial:
+    exercise: Exercise
+    case: Case
+    yours: Outcome
+    truths: Sequence[Outcome]
+    """One for each right way to do it."""
+
+    @property
+    def truth(self) -> Outcome:
+        return self.truths[0]
+
+    def first_difference(self, absolute: float, relative: float) -> int | None:
+        """The first step that is off, against the right way that the answer follows longest."""
+        agreed = 0
+        for truth in self.truths:
+            pairs = enumerate(zip(self.yours.steps, truth.steps, strict=False))
+            off = (i for i, (ours, its) in pairs if not agree(ours[1], its[1], absolute, relative))
+            step = next(off, min(len(self.yours.steps), len(truth.steps)))
+            if step == len(truth.steps) == len(self.yours.steps) and not self.yours.run.error:
+                return None
+            agreed = max(agreed, step)
+        return agreed
+
+    @cached_property
+    def wrong_step(self) -> int | None:
+        return self.first_difference(self.exercise.tolerance, self.exercise.tolerance)
+
+    @cached_property
+    def imprecise_step(self) -> int | None:
+        return self.first_difference(self.exercise.precision / 1000, self.exercise.precision)
+
+    @cached_property
+    def changed(self) -> list[str]:
+        return [
+            name
+            for name, before in self.case.items()
+            if name not in self.exercise.may_change
+            and not unchanged(self.yours.arguments[name], before)
+        ]
+
+    @property
+    def failed(self) -> bool:
+        return self.wrong_step is not None or bool(self.changed)
+
+    def error_at(self, step: int | None) -> BaseException | None:
+        """The exception, if the answer got no further than this step."""
+        return self.yours.run.error if step == len(self.yours.steps) else None

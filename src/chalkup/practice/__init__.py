@@ -1,0 +1,1 @@
+"""Progress, drills and mock interviews."""
