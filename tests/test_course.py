@@ -6,8 +6,8 @@ from kit import COURSE, ROOT, grade_files
 from chalkup.course import stubs
 from chalkup.course.answers import Answers
 from chalkup.grading import variants
-from chalkup.grading.code import exercises_of
-from chalkup.grading.grader import Grader, grade_function, hints_of
+from chalkup.grading.grader import Grader, grade_function
+from chalkup.grading.specs import exercise_of, hints_of
 
 CODE = [entry for chapter in COURSE.chapters for entry in COURSE.entries_of(chapter, "code")]
 
@@ -38,7 +38,7 @@ def test_there_is_a_task_with_three_hints(entry):
 
 @each(CODE)
 def test_every_known_mistake_is_rejected_under_its_own_name(entry):
-    exercise = exercises_of(COURSE, entry.chapter)[entry.name]
+    exercise = exercise_of(COURSE, entry)
     assert exercise.mistakes
     misnamed = []
     for variant in variants.known(exercise):
@@ -51,7 +51,7 @@ def test_every_known_mistake_is_rejected_under_its_own_name(entry):
 
 @each(CODE)
 def test_the_plain_form_and_every_other_right_way_is_not_wrong(entry):
-    exercise = exercises_of(COURSE, entry.chapter)[entry.name]
+    exercise = exercise_of(COURSE, entry)
     for style in ({}, *exercise.also_right):
         subject = variants.build(exercise, variants.edited(exercise, style))
         verdict = grade_function(COURSE, entry, subject)

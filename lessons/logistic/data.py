@@ -13,7 +13,7 @@ def challenger():
 
 
 def classic():
-    """2,000 points: label 0 from 0 to 19, label 1 from 80 to 99, by the minimal standard generator."""
+    """Label 0 from 0 to 19 and label 1 from 80 to 99, by the minimal standard generator."""
     state, x = 1, []
     for offset in [0, 80] * 1000:
         state = 16807 * state % (2**31 - 1)

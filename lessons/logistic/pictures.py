@@ -51,7 +51,7 @@ def s_curve(ax, use):
 
 @picture("cost", "train")
 def descent_on_the_cost(ax, use):
-    """Forty updates on the shuttle data. Each crosses the contours squarely, and the steps shrink as the ground levels out."""
+    """Forty updates on the shuttle data. The steps shrink as the ground levels out."""
     cost_contours(ax, lambda a, b: use.cost(X.copy(), DAMAGE.copy(), a, b), (-4, 3), (-3.5, 2.5))
     path = descent_path(use.train, X.copy(), DAMAGE.copy(), START, 1.0, 40)
     ax.plot(*path.T, "o-", markersize=3, label="descent")
@@ -61,7 +61,7 @@ def descent_on_the_cost(ax, use):
 
 @picture("cost", "train")
 def learning_rates(ax, use):
-    """Too small a learning rate crawls. Too large a one jumps across the valley, and never settles."""
+    """Too small a learning rate crawls. Too large a one jumps to and fro across the valley."""
     for rate, verdict in ((0.05, "too small"), (2.0, "about right"), (25.0, "too large")):
         path = descent_path(use.train, X.copy(), DAMAGE.copy(), START, rate, 30)
         costs = [use.cost(X.copy(), DAMAGE.copy(), a, b) for a, b in path]

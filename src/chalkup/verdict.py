@@ -6,6 +6,9 @@ from typing import Any, Literal
 Status = Literal["todo", "passed", "fragile", "wrong", "unreadable", "incomplete", "undecided"]
 
 FAILING: frozenset[Status] = frozenset({"fragile", "wrong", "unreadable", "incomplete"})
+WHOLE_FILE = frozenset({"syntax-error", "missing-file", "unreadable-file", "fails-on-import"})
+"""Mistakes that stop every exercise in a file."""
+NOT_STARTED = "Not started."
 
 
 @dataclass(frozen=True)

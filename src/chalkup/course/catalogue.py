@@ -157,7 +157,8 @@ def _unknown(what: str, name: str, known: list[str]) -> ChalkupError:
 
     lowered = name.lower()
     close = [id for id in known if lowered in (id.lower(), id.lower().partition(".")[2])]
-    close = close or difflib.get_close_matches(name, known, cutoff=0.75)
-    close = close or difflib.get_close_matches(name, known, cutoff=0.5)
+    short = {id.rpartition(".")[2]: id for id in reversed(known)} if "." not in name else {}
+    spelled = difflib.get_close_matches(name, [*known, *short], n=1)
+    close = close or [short.get(guess, guess) for guess in spelled]
     advice = f"Did you mean {' or '.join(close)}?" if close else "See them all with: chalkup list"
     return ChalkupError(f"There is no {what} called {name!r}. {advice}")

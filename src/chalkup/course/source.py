@@ -59,6 +59,13 @@ def span(node: ast.stmt) -> range:
     return range(first - 1, node.end_lineno or node.lineno)
 
 
+def without_docstrings(node: ast.stmt, lines: list[str]) -> str:
+    documented = (part for part in ast.walk(node) if isinstance(part, Definition))
+    docstrings = (d.body[0] for d in documented if ast.get_docstring(d) and len(d.body) > 1)
+    dropped = {index for docstring in docstrings for index in span(docstring)}
+    return "\n".join(lines[index] for index in span(node) if index not in dropped)
+
+
 def _at_top_level(node: ast.AST) -> Iterator[ast.AST]:
     """The parts of a statement that run when the file is imported."""
     yield node

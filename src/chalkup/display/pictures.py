@@ -2,12 +2,14 @@
 
 import textwrap
 from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from chalkup.course.catalogue import Course
 from chalkup.grading import exceptions
+from chalkup.grading.bench import Bench
 from chalkup.grading.exercise import Subject
 from chalkup.grading.guard import Guard
 from chalkup.verdict import Verdict
@@ -46,6 +48,23 @@ def pictures_of(course: Course, chapter: str) -> dict[str, Picture]:
     name = f"lessons.{chapter}.pictures"
     found = vars(course.module(name)).values() if course.has_module(name) else ()
     return {item.name: item for item in found if isinstance(item, Picture)}
+
+
+class NotReady(Exception):
+    """A picture needs an answer that is not there yet."""
+
+
+def drawn(bench: Bench, chapter: str, picture: Picture, answers: Mapping[str, Any]) -> "Figure":
+    yours = {name: answers[name] for name in picture.needs if callable(answers.get(name))}
+    verdicts = {
+        n: bench.judge(bench.course.entry(f"{chapter}.{n}"), yours[n]).verdict for n in yours
+    }
+    if missing := [n for n in picture.needs if n not in yours or verdicts[n].status == "todo"]:
+        raise NotReady(f"Your own code draws this picture. First write: {', '.join(missing)}")
+    with ExitStack() as stack:
+        for subject in yours.values():
+            stack.enter_context(bench.equipped(subject))
+        return render(bench.course, chapter, picture, yours, list(verdicts.values()))
 
 
 def render(

@@ -1,20 +1,18 @@
 """Grades a section of a derivation file, or a typed text. SymPy is imported only if it must be."""
 
-from typing import TYPE_CHECKING
-
 from chalkup.course import sections
 from chalkup.course.answers import Answers
 from chalkup.course.catalogue import Course, Entry
-from chalkup.verdict import Verdict
+from chalkup.errors import ChalkupError
+from chalkup.grading.specs import question_of
+from chalkup.verdict import NOT_STARTED, Verdict
 
-if TYPE_CHECKING:
-    from chalkup.algebra.questions import Question
 
-
-def question_of(course: Course, entry: Entry) -> "Question":
-    module = course.module(f"checks.test_{entry.chapter}_derivations")
-    question: Question = getattr(module, entry.name)
-    return question
+def derivation(course: Course, id: str) -> Entry:
+    entry = course.entry(id)
+    if entry.kind != "derivation":
+        raise ChalkupError(f"{id} is a code exercise. Grade it with: chalkup check {id}")
+    return entry
 
 
 def grade_text(course: Course, entry: Entry, text: str) -> Verdict:
@@ -43,5 +41,5 @@ def grade_section(answers: Answers, entry: Entry) -> Verdict:
         text = f"[{entry.name}] is on line {first.line} too. Keep one of the two sections."
         return unreadable("repeated-heading", text, repeats[0].line)
     if not first.formulas:
-        return Verdict(entry.id, "todo", "Not started.", line=first.line)
+        return Verdict(entry.id, "todo", NOT_STARTED, line=first.line)
     return grade_text(answers.course, entry, "\n" * first.line + "\n".join(first.body))

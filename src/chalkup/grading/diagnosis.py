@@ -77,6 +77,8 @@ class Search:
                 confirmed = confirmed or observation in self.telling
             elif not self._excused(variant, observation):
                 return False
+        # With no wrong number to go on, a known mistake must give the same nan or inf everywhere.
+        confirmed = confirmed or (not self.telling and len(self.seen) > 2 * len(self.wrong) > 0)
         return confirmed and fitted >= LEAST_EVIDENCE
 
     def _fits(self, variant: Variant | None, relation: Relation | None, seen: Observation) -> bool:
@@ -96,7 +98,7 @@ class Search:
 
     def one_mistake(self) -> Cause | None:
         if not self.telling:
-            return None
+            return self.first(variants.known(self.exercise))
         simple = [*relations.common(self.exercise), *relations.rare(*self._largest_wrong_pair())]
         return (
             self.first(variants.known(self.exercise))

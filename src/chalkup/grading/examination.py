@@ -38,6 +38,12 @@ def truths(exercise: Exercise, cases: Cases | None) -> list[tuple[Case, list[Out
     return table
 
 
+def prepare(exercise: Exercise) -> None:
+    """Work out the truth now, outside any guard."""
+    for cases in (exercise.cases, exercise.further, exercise.extremes, exercise.arrays):
+        truths(exercise, cases)
+
+
 class Examination:
     def __init__(
         self,
@@ -50,7 +56,7 @@ class Examination:
         self.guard, self.exercise, self.subject = guard, exercise, subject
         self.callees, self.is_own = callees, reach.is_own
         self.functions = [f for f in reach.functions if self.is_own(f.__code__.co_filename)]
-        self._handed_array: dict[int, Callee] = {}
+        self._scalar_only: dict[int, Cause] = {}
 
     def judgement(self) -> Judgement:
         ordinary = self._try(self.exercise.cases)
@@ -76,10 +82,10 @@ class Examination:
         give_up = float("inf")
         for case, right in truths(self.exercise, cases):
             for callee in self.callees:
-                callee.arrays_handed = 0
+                callee.handed_array_at = None
             yours = attempt(self.guard, self.exercise, self.subject, case)
             trials.append(trial := Trial(self.exercise, case, yours, right))
-            self._handed_array.update({id(trial): c for c in self.callees if c.arrays_handed})
+            self._scalar_only |= {id(trial): c.misuse for c in self.callees if c.handed_array_at}
             if trial.failed:
                 give_up = min(give_up, time.monotonic() + PATIENCE)
                 endless = yours.run.timed_out or isinstance(yours.run.error, RecursionError)
@@ -98,13 +104,8 @@ class Examination:
         if step is None:
             text = f"It changes its argument `{witness.changed[0]}`, and the caller's data with it."
             cause: Cause | None = Cause("argument-changed", f"{text} Work on a new array.")
-        elif callee := self._handed_array.get(id(witness)):
-            name = callee.exercise.name
-            cause = Cause(
-                "scalar-only",
-                f"It hands `{name}` a whole array, but your `{name}` handles one number at a time. "
-                f"Call it for each entry, or write `{name}` with NumPy so that it takes arrays.",
-            )
+        elif id(witness) in self._scalar_only:
+            cause = self._scalar_only[id(witness)]
         elif error := witness.error_at(step):
             cause = self._bad_signature(witness) or exceptions.explain(
                 error, exceptions.place_of(witness.yours.run, self.is_own)

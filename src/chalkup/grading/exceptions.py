@@ -318,7 +318,7 @@ def _loop_around(
 def describe(error: BaseException) -> str:
     """What happened, in a few words, for the `yours` line."""
     if isinstance(error, OutOfTime):
-        return f"still running after {TIME_LIMIT} s"
+        return f"is still running after {TIME_LIMIT} s"
     if isinstance(error, WantsInput):
         return "waits for input"
     if isinstance(error, RecursionError | SystemExit):

@@ -1,4 +1,4 @@
-"""Faults that show in the form of one result: its type, its shape, or values that are no numbers."""
+"""Faults that show in the form of one result: its type, its shape, an inf or a nan."""
 
 import re
 

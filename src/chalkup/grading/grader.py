@@ -1,10 +1,7 @@
 """The one grader that every interface reaches."""
 
-import os
-import re
-import sys
-import sysconfig
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,15 +9,12 @@ from chalkup.course import source
 from chalkup.course.answers import Answers
 from chalkup.course.catalogue import Course, Entry
 from chalkup.grading import derivations, exceptions
-from chalkup.grading.code import NOT_STARTED, CodeJudge, exercises_of
+from chalkup.grading.bench import Bench
 from chalkup.grading.exercise import Subject
 from chalkup.grading.guard import Guard, Run
 from chalkup.grading.loading import AnswerImporter
 from chalkup.grading.standins import Judgement
-from chalkup.verdict import Verdict
-
-WHOLE_FILE = frozenset({"syntax-error", "missing-file", "unreadable-file", "fails-on-import"})
-"""Mistakes that stop every exercise in a file."""
+from chalkup.verdict import NOT_STARTED, WHOLE_FILE, Verdict
 
 
 class Grader:
@@ -40,7 +34,7 @@ class Grader:
         try:
             judgement = self._judge(entry, path)
         except FileNotFoundError:
-            text = f"The file is missing. Restore it with: chalkup reset {entry.chapter}"
+            text = f"The file is missing. Restore it with: chalkup reset {entry.id}"
             judgement = Judgement(Verdict(entry.id, "unreadable", text, "missing-file"))
         except OSError as error:
             text = f"The file cannot be read: {error}"
@@ -53,9 +47,7 @@ class Grader:
         if line is None and verdict.mistake not in WHOLE_FILE:
             line = self.answers.line(entry)
         shown = (
-            Path(os.path.relpath(file, self.course.root))
-            if file.drive == self.course.root.drive
-            else file
+            file.relative_to(self.course.root) if file.is_relative_to(self.course.root) else file
         )
         return replace(
             judgement, verdict=replace(verdict, id=entry.id, file=shown.as_posix(), line=line)
@@ -69,33 +61,26 @@ class Grader:
         if judgement := self.judged.get(entry.id) or self._broken_files.get(path):
             return judgement
         self.announce(entry.id)
-        with self._importer.active():
-            with Guard() as guard:
-                run = guard.run(lambda: self._importer.load(entry.chapter))
+        with self.loaded(entry.chapter) as (bench, run):
             if run.error:
                 self._broken_files[path] = self._fails_on_import(entry, run, run.error)
                 return self._broken_files[path]
             subject = getattr(run.result, entry.name, None)
-            if not callable(subject):
-                return Judgement(_missing(entry))
-            modules = self._importer.modules
-            judge = CodeJudge(
-                self.course,
-                [
-                    (m.__name__.rpartition(".")[2], vars(m))
-                    for m in modules
-                    if self._is_answer(m.__file__)
-                ],
-                modules,
-                self._importer.is_own,
-                self.judged,
-                self.announce,
-                solutions_allowed=self.answers.folder.name == "solutions",
-            )
-            return judge.judge(entry, subject)
+            return bench.judge(entry, subject) if callable(subject) else Judgement(_missing(entry))
 
-    def _is_answer(self, file: str | None) -> bool:
-        return Path(file or "").parent == self.answers.folder
+    @contextmanager
+    def loaded(self, chapter: str) -> Iterator[tuple[Bench, Run]]:
+        """Import a chapter afresh. The run holds the module, or the error."""
+        with self._importer.active():
+            with Guard() as guard:
+                run = guard.run(lambda: self._importer.load(chapter))
+            modules = self._importer.modules
+            files = ((Path(str(module.__file__)), vars(module)) for module in modules)
+            namespaces = [(f.stem, names) for f, names in files if f.parent == self.answers.folder]
+            bench = Bench(self.course, [*namespaces], modules, self._importer.is_own)
+            bench.judged, bench.announce = self.judged, self.announce
+            bench.solutions_allowed = self.answers.folder.name == "solutions"
+            yield bench, run
 
     def _without_running(self, entry: Entry) -> Verdict | None:
         found = self.answers.definitions(entry)
@@ -115,7 +100,7 @@ class Grader:
         if isinstance(error, SyntaxError) and error.filename:
             return Judgement(_syntax_error(entry, error))
         place = exceptions.place_of(run, self._importer.is_own)
-        text = f"The file cannot be imported: this line {_predicate(exceptions.describe(error))}."
+        text = f"The file cannot be imported: this line {exceptions.describe(error).rstrip('.')}."
         if (cause := exceptions.explain(error, place)) and isinstance(error, Exception):
             text += f" {cause.text}"
         else:
@@ -128,29 +113,11 @@ def grade_function(course: Course, entry: Entry, subject: Subject) -> Verdict:
     """Grade an answer that is already in memory, such as one from a notebook cell."""
     members = vars(subject).values() if isinstance(subject, type) else [subject]
     homes = [member.__globals__ for member in members if hasattr(member, "__globals__")]
-    not_own = (
-        *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
-        *(str(course.root / folder) for folder in ("checks", "solutions")),
-        *(str(Path(__file__).parents[1]), "<frozen", "<variant>"),
+    return (
+        Bench.in_memory(course, entry.chapter, homes[0] if homes else {})
+        .judge(entry, subject)
+        .verdict
     )
-    modules = [m for name, m in list(sys.modules.items()) if name.startswith("exercises.")]
-    namespaces = [(entry.chapter, home) for home in homes[:1]]
-    namespaces += [(module.__name__.rpartition(".")[2], vars(module)) for module in modules]
-
-    def is_own(file: str) -> bool:
-        return not file.startswith(not_own)
-
-    return CodeJudge(course, [*namespaces], modules, is_own, {}).judge(entry, subject).verdict
-
-
-def hints_of(course: Course, entry: Entry) -> tuple[str, ...]:
-    if entry.kind == "code":
-        return exercises_of(course, entry.chapter)[entry.name].hints
-    return derivations.question_of(course, entry).hints
-
-
-def _predicate(happening: str) -> str:
-    return re.sub("^still", "is still", happening).rstrip(".")
 
 
 def _missing(entry: Entry) -> Verdict:

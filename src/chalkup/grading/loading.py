@@ -20,7 +20,7 @@ _STOP = "__out_of_time__"
 
 
 class AnswerImporter(MetaPathFinder, Loader):
-    """While it is `active`, the answers' folder is a package, and its neighbours can be imported."""
+    """While it is `active`, the answers' folder is a package, and files near it are modules."""
 
     def __init__(self, answers: Answers) -> None:
         self.answers = answers

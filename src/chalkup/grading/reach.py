@@ -1,4 +1,4 @@
-"""Follows an answer to the other exercises that it uses, so that they can be swapped for a while."""
+"""Follows an answer to the other exercises that it uses, so that they can be swapped."""
 
 import functools
 from collections.abc import Callable, Iterator, Mapping

@@ -1,4 +1,4 @@
-"""Locates a slip that fits no known mistake, by finding one small edit that makes all come right."""
+"""Locates a slip that fits no known mistake, by finding one small edit that mends it."""
 
 import ast
 import inspect

@@ -1,12 +1,14 @@
 """What an answer calls in place of an earlier exercise that cannot be relied on."""
 
 import inspect
+import sys
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from chalkup.grading.exercise import Exercise, Subject
+from chalkup.grading.variants import Cause
 from chalkup.verdict import Verdict
 
 _REASONS = {"todo": "is not started", "fragile": "is fragile"}
@@ -30,7 +32,8 @@ class Callee:
     own: Subject
     judgement: Judgement
     called: bool = False
-    arrays_handed: int = 0
+    handed_array_at: tuple[str, int] | None = None
+    """The file and line from which a scalar-only answer was last given an array."""
 
     @property
     def trusted(self) -> bool:
@@ -45,12 +48,13 @@ class Callee:
         return self._stand_in
 
     def _stand_in(self, *args: Any, **kwargs: Any) -> Any:
-        self.called = True
         if self.judgement.scalar_only and any(map(np.ndim, (*args, *kwargs.values()))):
-            self.arrays_handed += 1
+            caller = sys._getframe(1)
+            self.handed_array_at = (caller.f_code.co_filename, caller.f_lineno)
             return self.own(*args, **kwargs)
         if self.trusted:
             return self.own(*args, **kwargs)
+        self.called = True
         try:
             bound = inspect.signature(self.own).bind(*args, **kwargs) if kwargs else None
         except (TypeError, ValueError):
@@ -65,6 +69,15 @@ class Callee:
             kind = self.judgement.returns
             return kind(result) if kind in (tuple, list) else np.array(result)
         return result
+
+    @property
+    def misuse(self) -> Cause:
+        name = self.exercise.name
+        text = (
+            f"It hands `{name}` a whole array, but your `{name}` handles one number at a time. "
+            f"Call it for each entry, or write `{name}` with NumPy so that it takes arrays."
+        )
+        return Cause("scalar-only", text, self.handed_array_at)
 
     @property
     def note(self) -> str | None:

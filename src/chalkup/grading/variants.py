@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 
 from chalkup.course.catalogue import PRIVATE_PACKAGE
-from chalkup.course.source import Definition
+from chalkup.course.source import without_docstrings
 from chalkup.grading.exercise import Case, Edits, Exercise, Subject
 from chalkup.grading.trials import call
 
@@ -73,12 +73,9 @@ class Variant:
 def plain_source(exercise: Exercise) -> str:
     """The text that slips are edits to: no docstrings, and the exercise's own name."""
     plain = exercise.plain or exercise.reference
-    lines = textwrap.dedent(inspect.getsource(plain)).split("\n")
-    nodes = [node for node in ast.walk(ast.parse("\n".join(lines))) if isinstance(node, Definition)]
-    for node in sorted(nodes, key=lambda node: -node.lineno):
-        if ast.get_docstring(node) and len(node.body) > 1:
-            del lines[node.body[0].lineno - 1 : node.body[0].end_lineno]
-    return re.sub(rf"\b{plain.__name__}\b", exercise.name, "\n".join(lines))
+    text = textwrap.dedent(inspect.getsource(plain))
+    text = without_docstrings(ast.parse(text).body[0], text.split("\n"))
+    return re.sub(rf"\b{plain.__name__}\b", exercise.name, text) + "\n"
 
 
 def edited(exercise: Exercise, *all_edits: Edits) -> str | None:
@@ -94,7 +91,8 @@ def edited(exercise: Exercise, *all_edits: Edits) -> str | None:
 
 @cache
 def _compiled(source: str) -> CodeType:
-    return compile(source, "<variant>", "exec", flags=ANNOTATIONS_UNEVALUATED, dont_inherit=True)
+    code: CodeType = compile(source, "<variant>", "exec", flags=ANNOTATIONS_UNEVALUATED)
+    return code
 
 
 def _namespace(exercise: Exercise) -> dict[str, Any]:

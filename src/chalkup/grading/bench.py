@@ -2,10 +2,13 @@
 
 import inspect
 import random
+import re
 import sys
+import sysconfig
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
@@ -14,24 +17,20 @@ import numpy as np
 
 from chalkup.course import source
 from chalkup.course.catalogue import PRIVATE_PACKAGE, Course, Entry
-from chalkup.grading.examination import Examination, truths
+from chalkup.grading import specs
+from chalkup.grading.examination import Examination, prepare, truths
 from chalkup.grading.exercise import Exercise, Subject
 from chalkup.grading.guard import Guard
 from chalkup.grading.reach import Reach
 from chalkup.grading.standins import Callee, Judgement
 from chalkup.grading.trials import attempt
-from chalkup.verdict import Verdict
+from chalkup.verdict import NOT_STARTED, Verdict
 
-NOT_STARTED = "Not started."
-
-
-def exercises_of(course: Course, chapter: str) -> dict[str, Exercise]:
-    found = vars(course.module(f"checks.test_{chapter}")).values()
-    ours = (e for e in found if isinstance(e, Exercise) and e.id.startswith(f"{chapter}."))
-    return {exercise.name: exercise for exercise in ours}
+BORROWED = "It takes its answer from `solutions`. Write it yourself, as you would at the board."
+FETCHES_CODE = re.compile("import|solutions|exec|eval|run_path|module")
 
 
-class CodeJudge:
+class Bench:
     """Judges the answers that live in one set of loaded modules or notebook cells."""
 
     def __init__(
@@ -40,13 +39,12 @@ class CodeJudge:
         namespaces: list[tuple[str, Mapping[str, Any]]],
         modules: list[ModuleType],
         is_own: Callable[[str], bool],
-        judged: dict[str, Judgement],
-        announce: Callable[[str], None] = lambda id: None,
-        solutions_allowed: bool = False,
     ) -> None:
-        """Each namespace comes with its chapter. `judged` is shared, and added to."""
+        """Each namespace comes with its chapter."""
         self.course, self.modules, self.is_own = course, modules, is_own
-        self.judged, self.announce, self.solutions_allowed = judged, announce, solutions_allowed
+        self.judged: dict[str, Judgement] = {}
+        self.announce: Callable[[str], None] = lambda id: None
+        self.solutions_allowed = False
         self._under_way: set[str] = set()
         self._ids = {
             id(namespace[entry.name]): entry.id
@@ -56,6 +54,23 @@ class CodeJudge:
             if callable(namespace.get(entry.name))
         }
 
+    @classmethod
+    def in_memory(cls, course: Course, chapter: str, namespace: Mapping[str, Any]) -> "Bench":
+        """For answers that Python has already run, such as those of a notebook."""
+        packages = ("exercises.", "solutions.")
+        modules = [m for name, m in list(sys.modules.items()) if name.startswith(packages)]
+        files = [m for m in modules if m.__name__.startswith("exercises.")]
+        namespaces = [
+            (chapter, namespace),
+            *((m.__name__.partition(".")[2], vars(m)) for m in files),
+        ]
+        not_own = (
+            *_library_folders(),
+            *(str(course.root / folder) for folder in ("checks", "solutions")),
+            *(str(Path(__file__).parents[1]), "<frozen", "<variant>"),
+        )
+        return cls(course, namespaces, modules, lambda file: not file.startswith(not_own))
+
     def judge(self, entry: Entry, subject: Subject) -> Judgement:
         if entry.id not in self.judged:
             self._under_way.add(entry.id)
@@ -63,40 +78,38 @@ class CodeJudge:
             self._under_way.remove(entry.id)
         return self.judged[entry.id]
 
-    def _exercise(self, entry: Entry) -> Exercise:
-        return exercises_of(self.course, entry.chapter)[entry.name]
+    @contextmanager
+    def equipped(self, subject: Subject) -> Iterator[tuple[Reach, list[Callee]]]:
+        """For a while, the reference stands in for what the subject uses but cannot rely on."""
+        reach = Reach(self._ids, self.modules, self.is_own).follow(subject)
+        callees = {
+            id: Callee(specs.exercise_of(self.course, entry), own, self.judge(entry, own))
+            for id, own in reach.used.items()
+            if id not in self._under_way and (entry := self.course.entry(id))
+        }
+        with reach.swapping({id: callee.replacement() for id, callee in callees.items()}):
+            yield reach, list(callees.values())
 
     def _judge(self, entry: Entry, subject: Subject) -> Judgement:
         if _is_blank(subject):
             return Judgement(Verdict(entry.id, "todo", NOT_STARTED))
-        exercise = self._exercise(entry)
-        reach = Reach(self._ids, self.modules, self.is_own).follow(subject)
-        callees = {
-            id: Callee(self._exercise(other), own, self.judge(other, own))
-            for id, own in reach.used.items()
-            if id not in self._under_way and (other := self.course.entry(id))
-        }
-        self.announce(entry.id)
-        replacements = {id: callee.replacement() for id, callee in callees.items()}
-        for cases in (exercise.cases, exercise.further, exercise.extremes):
-            truths(exercise, cases)  # now, so that the guard never times or patches the kit
-        with reach.swapping(replacements), _seeded(reach.names), Guard() as guard:
-            if not self.solutions_allowed and self._borrows(guard, exercise, subject, reach):
-                text = "It takes its answer from `solutions`. Write it yourself, as at the board."
-                return Judgement(Verdict(entry.id, "wrong", text, "imported-solution"))
-            examination = Examination(guard, exercise, subject, [*callees.values()], reach)
-            judgement = examination.judgement()
+        exercise = specs.exercise_of(self.course, entry)
+        prepare(exercise)
+        with self.equipped(subject) as (reach, callees):
+            self.announce(entry.id)
+            with _seeded(reach.names), Guard() as guard:
+                if not self.solutions_allowed and self._borrows(guard, exercise, subject, reach):
+                    return Judgement(Verdict(entry.id, "wrong", BORROWED, "imported-solution"))
+                judgement = Examination(guard, exercise, subject, callees, reach).judgement()
         verdict = _unfinished(judgement, self.is_own) or judgement.verdict
-        notes = (*verdict.notes, *(callee.note for callee in callees.values() if callee.note))
+        notes = (*verdict.notes, *(callee.note for callee in callees if callee.note))
         return replace(judgement, verdict=replace(verdict, notes=notes))
 
     def _borrows(self, guard: Guard, exercise: Exercise, subject: Subject, reach: Reach) -> bool:
         """Whether the answer holds a solution, or fetches one when it is called."""
         if any(self._is_solution(function.__code__) for function in reach.functions):
             return True
-        if not any(
-            "import" in name or "solutions" in name or name in _FETCHERS for name in reach.names
-        ):
+        if not any(map(FETCHES_CODE.search, reach.names)):
             return False
         borrowed = []
 
@@ -118,7 +131,9 @@ class CodeJudge:
         return path.parent.name == "solutions" and path.stem in self.course.chapters
 
 
-_FETCHERS = ("exec", "eval", "run_path", "run_module", "exec_module", "modules")
+@cache
+def _library_folders() -> tuple[str, ...]:
+    return tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
 
 
 def _is_blank(subject: Subject) -> bool:

@@ -1,0 +1,3 @@
+from chalkup.cli import main
+
+main()

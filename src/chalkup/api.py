@@ -1,0 +1,95 @@
+"""chalkup from Python and from notebooks."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from chalkup.course.catalogue import Course
+from chalkup.course.workspace import Workspace
+from chalkup.display import notebook
+from chalkup.errors import ChalkupError
+from chalkup.grading import derivations, specs
+from chalkup.grading.bench import Bench
+from chalkup.grading.grader import Grader, grade_function
+from chalkup.practice import aids
+from chalkup.practice.progress import Progress, fingerprint_of
+from chalkup.verdict import Verdict
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+__all__ = ["ChalkupError", "Verdict", "check", "derive", "hint", "plot"]
+
+notebook.teach_ipython()
+
+
+def check(id: str, function: Callable[..., Any] | None = None) -> Verdict:
+    """Grade this function or class, or else the answer in the workspace's file."""
+    if function is None:
+        workspace = Workspace.here()
+        entry, answers = workspace.course.entry(id), workspace.answers()
+        verdict = Grader(answers).grade(entry)
+        Progress(workspace.root).attempts("file", [(verdict, answers.answer(entry).fingerprint)])
+        return verdict
+    course, progress = _surroundings()
+    entry = course.entry(id)
+    if entry.kind != "code":
+        raise ChalkupError(f'{id} is a derivation. Use chalkup.derive("{id}", text).')
+    if not callable(function):
+        raise ChalkupError(
+            f"Pass the function itself, without calling it: check({id!r}, {entry.name})"
+        )
+    verdict = grade_function(course, entry, function)
+    if progress:
+        progress.attempts("direct", [(verdict, fingerprint_of(verdict.message))])
+    return verdict
+
+
+def derive(id: str, text: str) -> Verdict:
+    """Check a formula, or a derivation of several lines."""
+    course, progress = _surroundings()
+    verdict = derivations.grade_text(course, derivations.derivation(course, id), text)
+    if progress:
+        progress.attempts("direct", [(verdict, fingerprint_of(text))])
+    return verdict
+
+
+def hint(id: str) -> None:
+    """Print one more hint than last time. Outside a workspace, print all three."""
+    course, progress = _surroundings()
+    entry = course.entry(id)
+    hints = (
+        aids.hints_so_far(course, entry, progress)[0] if progress else specs.hints_of(course, entry)
+    )
+    for number, text in enumerate(hints, start=1):
+        print(f"Hint {number}: {text}")
+
+
+def plot(id: str, answers: Mapping[str, Any]) -> "Figure | None":
+    """Draw the picture `chapter.name` with the functions in `answers`, such as `globals()`."""
+    from chalkup.display import pictures
+
+    course, _ = _surroundings()
+    chapter, _, name = id.partition(".")
+    found = pictures.pictures_of(course, course.chapter(chapter).name)
+    if name not in found:
+        raise ChalkupError(f"There is no picture {id!r}. This chapter has: {', '.join(found)}")
+    try:
+        return pictures.drawn(
+            Bench.in_memory(course, chapter, answers), chapter, found[name], answers
+        )
+    except pictures.NotReady as reason:
+        print(reason)
+        return None
+
+
+def _surroundings() -> tuple[Course, Progress | None]:
+    workspace = Workspace.around()
+    root = workspace.root if workspace else Course.installed().root
+    return _course_at(root), Progress(root) if workspace else None
+
+
+@cache
+def _course_at(root: Path) -> Course:
+    return Course(root)

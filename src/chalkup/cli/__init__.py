@@ -1,0 +1,249 @@
+"""The command line. Each command imports what it needs when it runs, so that all start quickly."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from chalkup.errors import ChalkupError
+
+app = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False)
+
+
+def _ids(incomplete: str) -> list[str]:
+    from chalkup.course.workspace import nearest_course
+
+    return [entry.id for entry in nearest_course().entries() if entry.id.startswith(incomplete)]
+
+
+def _chapters(incomplete: str) -> list[str]:
+    from chalkup.course.workspace import nearest_course
+
+    return [name for name in nearest_course().chapters if name.startswith(incomplete)]
+
+
+def _targets(incomplete: str) -> list[str]:
+    return [*_chapters(incomplete), *_ids(incomplete)]
+
+
+Id = Annotated[
+    str | None,
+    typer.Argument(
+        help="An exercise, such as logistic.gradient. By default, the next one.",
+        autocompletion=_ids,
+    ),
+]
+Targets = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[ID or CHAPTER]...", help="Exercises or chapters.", autocompletion=_targets
+    ),
+]
+Chapter = Annotated[
+    str | None,
+    typer.Argument(
+        help="By default, the chapter that newcomers start in.", autocompletion=_chapters
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
+Solutions = Annotated[bool, typer.Option("--solutions", help="Use the reference answers.")]
+Minutes = Annotated[float, typer.Option(min=0.01, max=600, metavar="N", help="The time allowed.")]
+Seed = Annotated[int | None, typer.Option(help="Repeat the questions of this seed.")]
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"chalkup {version('chalkup')}")
+        raise typer.Exit
+
+
+@app.callback(invoke_without_command=True)
+def overview(
+    context: typer.Context,
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Show the version and exit."
+        ),
+    ] = False,
+) -> None:
+    """Derive it, then code it: practice for the machine-learning interview.
+
+    With no command, shows where you stand and what to do next.
+    """
+    if context.invoked_subcommand is None:
+        from chalkup.cli import status
+
+        status.overview()
+
+
+@app.command()
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Make a workspace, or bring one up to date.
+
+    Your answers are never touched.
+    """
+    from chalkup.cli import manage
+
+    manage.init(folder)
+
+
+@app.command("list")
+def list_(targets: Targets = None, json: Json = False) -> None:
+    """List the exercises, with their last verdicts."""
+    from chalkup.cli import status
+
+    status.listing(targets or [], json)
+
+
+@app.command()
+def check(targets: Targets = None, solutions: Solutions = False, json: Json = False) -> None:
+    """Grade your answers.
+
+    Exits with 1 if one fails, or if an exercise named by its id has not passed.
+    """
+    from chalkup.cli import checking
+
+    raise typer.Exit(checking.check(targets or [], solutions, json))
+
+
+@app.command(context_settings={"ignore_unknown_options": True})
+def derive(
+    id: Annotated[
+        str | None,
+        typer.Argument(help="A derivation, such as logistic.dC_da.", autocompletion=_ids),
+    ] = None,
+    text: Annotated[
+        str | None, typer.Argument(help="A formula or several lines. - reads standard input.")
+    ] = None,
+    of: Annotated[
+        str | None, typer.Option(metavar="EXPR", help="Differentiate this, in place of an ID.")
+    ] = None,
+    wrt: Annotated[str | None, typer.Option(metavar="VAR", help="With respect to this.")] = None,
+    json: Json = False,
+) -> None:
+    """Prove a derivation, line by line.
+
+    With no TEXT, answers each line as you type it.
+
+    \b
+    chalkup derive logistic.tanh_prime
+    chalkup derive --of "x e^(-x)" --wrt x "(1 - x) e^(-x)"
+    """
+    from chalkup.cli import deriving
+
+    raise typer.Exit(deriving.derive(id, text, of, wrt, json))
+
+
+@app.command()
+def watch(
+    target: Annotated[
+        str | None,
+        typer.Argument(metavar="[ID or CHAPTER]", help="Where to start.", autocompletion=_targets),
+    ] = None,
+) -> None:
+    """Give a verdict each time you save."""
+    from chalkup.cli import watching
+
+    watching.watch(target)
+
+
+@app.command()
+def hint(id: Id = None) -> None:
+    """Show one more hint."""
+    from chalkup.cli import manage
+
+    manage.hint(id)
+
+
+@app.command()
+def solution(id: Annotated[str, typer.Argument(help="An exercise.", autocompletion=_ids)]) -> None:
+    """Show one solution, beside your answer."""
+    from chalkup.cli import manage
+
+    manage.solution(id)
+
+
+@app.command()
+def reset(
+    targets: Targets = None,
+    all: Annotated[bool, typer.Option("--all", help="Reset the whole course.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+) -> None:
+    """Put stubs back, to practise again.
+
+    Your old answers are kept in old_answers/.
+    """
+    from chalkup.cli import manage
+
+    manage.reset(targets or [], all, yes)
+
+
+@app.command()
+def demo(solutions: Solutions = False) -> None:
+    """Do the classic training run with your code."""
+    from chalkup.cli import running
+
+    raise typer.Exit(running.demo(solutions))
+
+
+@app.command()
+def plot(chapter: Chapter = None, solutions: Solutions = False) -> None:
+    """Draw a chapter's pictures with your code.
+
+    They are saved in plots/.
+    """
+    from chalkup.cli import running
+
+    raise typer.Exit(running.plot(chapter, solutions))
+
+
+@app.command()
+def interview(
+    chapter: Chapter = None,
+    minutes: Minutes = 45,
+    seed: Seed = None,
+    new: Annotated[
+        bool, typer.Option("--new", help="Leave an unfinished interview, and start afresh.")
+    ] = False,
+) -> None:
+    """Sit a timed mock interview, or resume one."""
+    from chalkup.cli import interviewing
+
+    interviewing.interview(chapter, minutes, seed, new)
+
+
+@app.command()
+def drill(minutes: Minutes = 10, seed: Seed = None) -> None:
+    """Practise what is due today."""
+    from chalkup.cli import drilling
+
+    drilling.drill(minutes, seed)
+
+
+@app.command()
+def sheet(
+    chapter: Chapter = None,
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="By default, sheets/CHAPTER.html.")
+    ] = None,
+    seed: Seed = None,
+) -> None:
+    """Write a printable sheet of questions and answers."""
+    from chalkup.cli import manage
+
+    manage.sheet(chapter, output, seed)
+
+
+def main() -> None:
+    try:
+        app(prog_name="chalkup")
+    except (ChalkupError, OSError) as error:
+        from chalkup.display.terminal import errors
+        from chalkup.display.text import harmless
+
+        errors.print(harmless(str(error)), style="red")
+        sys.exit(2 if isinstance(error, ChalkupError) else 1)

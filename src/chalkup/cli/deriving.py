@@ -1,0 +1,97 @@
+"""`chalkup derive`."""
+
+import json
+import sys
+from collections.abc import Callable
+from contextlib import redirect_stdout, suppress
+
+from chalkup.algebra import derivation
+from chalkup.course.files import MAX_BYTES, decode
+from chalkup.course.workspace import Workspace, nearest_course
+from chalkup.errors import ChalkupError
+from chalkup.grading import derivations, specs
+from chalkup.practice.progress import Progress, fingerprint_of
+from chalkup.verdict import Verdict
+
+OWN_PROBLEM = "own"
+
+
+def derive(id: str | None, text: str | None, of: str | None, wrt: str | None, as_json: bool) -> int:
+    if of is not None and wrt is not None and text is None:
+        id, text, task = OWN_PROBLEM, id, f"Differentiate f = {of} with respect to {wrt}."
+        try:
+            question = derivation.own_question(of, wrt)
+        except ValueError as error:
+            raise ChalkupError(str(error)) from None
+    elif id and of is None and wrt is None:
+        course = nearest_course()
+        entry = derivations.derivation(course, id)
+        question, task = specs.question_of(course, entry), entry.task
+    else:
+        raise ChalkupError("Give either an ID, or both --of and --wrt. Put TEXT in quotes.")
+
+    def check(lines: str) -> Verdict:
+        verdict = derivation.check(id, question, lines)
+        if (
+            id != OWN_PROBLEM
+            and (workspace := Workspace.around())
+            and (text or verdict.status != "incomplete")
+        ):
+            Progress(workspace.root).attempts("direct", [(verdict, fingerprint_of(lines))])
+        return verdict
+
+    if text is None:
+        with redirect_stdout(sys.stderr if as_json else sys.stdout):
+            verdict = converse(task, check)
+    else:
+        verdict = check(_standard_input() if text == "-" else text)
+    if as_json:
+        print(json.dumps(verdict.to_json(), indent=2))
+    elif text is not None:
+        from chalkup.display import terminal
+
+        terminal.verdict(verdict, advise=id != OWN_PROBLEM)
+    return verdict.status != "passed"
+
+
+def _standard_input() -> str:
+    data = sys.stdin.buffer.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise ChalkupError(f"The text is over the limit of {MAX_BYTES:,} bytes.")
+    return decode(data)
+
+
+def converse(task: str, check: Callable[[str], Verdict]) -> Verdict:
+    """Answer each line as it is typed. One that breaks is taken back, to be typed again."""
+    from chalkup.cli.prompting import Prompter
+    from chalkup.display import terminal, text
+
+    terminal.say(task)
+    terminal.say("Type a step a line, or just the answer. An empty line ends it.\n", "dim")
+    prompter = Prompter()
+    kept: list[str] = []
+    verdict, retype = check(""), ""
+    with suppress(EOFError, KeyboardInterrupt):
+        while True:
+            line = prompter.line(f"{len(kept) + 1}> ", retype)
+            if not line.strip():
+                if prompter.interactive:
+                    break
+                continue
+            verdict = check("\n".join([*kept, line]))
+            for reading in verdict.readings:
+                if reading.line > len(kept):
+                    terminal.fixed(text.reading_line(reading, terminal.UNICODE))
+            stands = verdict.status not in ("wrong", "unreadable")
+            retype = line if verdict.status == "unreadable" else ""
+            if stands:
+                kept.append(line)
+            if verdict.status != "todo":
+                terminal.say(verdict.summary, terminal.colour(verdict.status), indent=2)
+            for evidence in verdict.evidence:
+                terminal.fixed(evidence, indent=2)
+            for note in verdict.notes:
+                terminal.say(note, "dim", indent=2)
+            if verdict.status == "passed" and not verdict.notes and prompter.interactive:
+                break
+    return verdict

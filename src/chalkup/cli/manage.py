@@ -1,0 +1,100 @@
+"""The commands that hand things out and put things back."""
+
+import shlex
+from pathlib import Path
+
+import typer
+
+from chalkup.cli import status
+from chalkup.course.catalogue import Course, Entry
+from chalkup.course.workspace import Workspace, nearest_course
+from chalkup.display import terminal
+from chalkup.errors import ChalkupError
+from chalkup.practice import aids, standing
+from chalkup.practice.progress import Progress
+
+
+def init(folder: Path) -> None:
+    from chalkup.course import setup
+
+    for line in setup.init(folder):
+        terminal.say(line)
+    terminal.say(f"The workspace in {folder.resolve()} is ready.")
+    terminal.say(f"Next: cd {shlex.quote(str(folder))}, then run `chalkup`", "bold")
+
+
+def hint(id: str | None) -> None:
+    workspace = Workspace.here()
+    progress = Progress(workspace.root)
+    if id:
+        entry: Entry | None = workspace.course.entry(id)
+    else:
+        statuses = status.current(workspace, progress)
+        entry = standing.next_entry(workspace.course, statuses, progress.last_worked_on())
+    if entry is None:
+        raise ChalkupError("Every exercise is done. Name one: chalkup hint ID")
+    show_hints(workspace.course, entry, progress)
+    status.report_trouble(progress)
+
+
+def show_hints(course: Course, entry: Entry, progress: Progress) -> None:
+    hints, count = aids.hints_so_far(course, entry, progress)
+    for number, text in enumerate(hints, start=1):
+        terminal.say(f"Hint {number} of {count}: {text}", "" if number == len(hints) else "dim")
+    if len(hints) == count:
+        terminal.say(
+            f"That was the last hint. To see the answer: chalkup solution {entry.id}", "dim"
+        )
+
+
+def solution(id: str) -> None:
+    workspace = Workspace.here()
+    entry, answers = workspace.course.entry(id), workspace.answers()
+    texts = {"Solution": aids.solution_text(workspace.course, entry)}
+    try:
+        if not answers.answer(entry).blank:
+            texts = {"Yours": aids.answer_text(answers, entry)} | texts
+    except (OSError, SyntaxError):
+        terminal.say(f"Your answer cannot be read. To see why: chalkup check {id}", "dim")
+    terminal.side_by_side(
+        {t: terminal.source(code, entry.kind == "code") for t, code in texts.items()}
+    )
+    progress = Progress(workspace.root)
+    progress.note("solution", id)
+    status.report_trouble(progress)
+
+
+def reset(targets: list[str], everything: bool, yes: bool) -> None:
+    from chalkup.course import editing
+
+    if everything == bool(targets):
+        raise ChalkupError("Say what to reset: an exercise's id, a chapter, or --all.")
+    workspace = Workspace.here()
+    course, progress = workspace.course, Progress(workspace.root)
+    targets = targets or list(course.chapters)
+    entries = course.select(targets)
+    if not yes and any(target in course.chapters for target in targets):
+        question = f"Reset {len(entries)} exercises? Your answers will be kept in old_answers/."
+        typer.confirm(question, abort=True)
+    for target in targets:
+        if target in course.chapters:
+            kept = editing.reset_chapter(workspace, target)
+        else:
+            kept = list(filter(None, [editing.reset_exercise(workspace, course.entry(target))]))
+        progress.note("reset", *(entry.id for entry in course.select([target])))
+        where = " and ".join(path.relative_to(workspace.root).as_posix() for path in kept)
+        terminal.say(f"Reset {target}.{f' What you had is kept in {where}' if kept else ''}")
+    status.report_trouble(progress)
+
+
+def sheet(chapter: str | None, output: Path | None, seed: int | None) -> None:
+    from chalkup.course.files import write_atomically
+    from chalkup.display import sheets
+
+    course, workspace = nearest_course(), Workspace.around()
+    name = course.chapter(chapter).name
+    if output and output.exists() and not sheets.is_sheet(output):
+        raise ChalkupError(f"{output} is there already, and is not a sheet. Choose another name.")
+    path = output or (workspace.root if workspace else Path.cwd()) / "sheets" / f"{name}.html"
+    write_atomically(path, sheets.html(course, name, seed or 0))
+    terminal.say(f"Wrote {path}\nOpen it in a browser, and print it.")

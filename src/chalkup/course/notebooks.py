@@ -1,0 +1,85 @@
+"""A chapter's lesson as a notebook, built from `lessons/` and the tasks in `solutions/`."""
+
+import ast
+import re
+import textwrap
+from collections.abc import Iterator
+from typing import Any
+
+import nbformat
+
+from chalkup.course import stubs
+from chalkup.course.catalogue import Course, Entry
+from chalkup.course.files import read_text
+
+v4: Any = nbformat.v4
+KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+HOW_TO = (
+    "Fill in each cell and run it, and the verdict appears below. If you are stuck, run "
+    '`chalkup.hint("{id}")` with the id that the verdict shows.'
+)
+
+
+def build(course: Course, chapter: str) -> Any:
+    entries = {entry.name: entry for entry in course.entries(chapter)}
+    lesson = course.root / "lessons" / chapter / "lesson.md"
+    pieces = re.split(r"^::: *(\w+) *$", read_text(lesson) if lesson.exists() else "", flags=re.M)
+    conventions = ast.get_docstring(ast.parse(course.solution_text(chapter, "code"))) or ""
+    opening = [
+        f"# {course.chapters[chapter].title}",
+        pieces[0].strip(),
+        _quoted(conventions),
+        HOW_TO.format(id=next(iter(entries.values())).id),
+    ]
+    cells = [
+        v4.new_markdown_cell("\n\n".join(filter(None, opening)), id="opening"),
+        v4.new_code_cell("import numpy as np\n\nimport chalkup", id="imports"),
+    ]
+    placed = dict(zip(pieces[1::2], pieces[2::2], strict=True))
+    for name, text_after in (placed | {n: "" for n in entries if n not in placed}).items():
+        if name in entries:
+            cells += _exercise_cells(course, entries[name])
+        else:
+            plot = f'chalkup.plot("{chapter}.{name}", globals())'
+            cells.append(v4.new_code_cell(plot, id=f"picture-{name}"))
+        if text_after.strip():
+            cells.append(v4.new_markdown_cell(text_after.strip(), id=f"after-{name}"))
+    return v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
+
+
+def to_text(notebook: Any) -> str:
+    return f"{v4.writes(notebook)}\n"
+
+
+def with_new_exercises(old_text: str, new: Any) -> str | None:
+    """The learner's notebook with the cells of any exercises that it lacks, or None."""
+    old = v4.reads(old_text)
+    have = {str(cell.get("id")).partition("-")[2] for cell in old.cells}
+    added = [cell for cell in new.cells if "-" in cell.id and cell.id.partition("-")[2] not in have]
+    old.cells += added
+    return to_text(old) if added else None
+
+
+def _exercise_cells(course: Course, entry: Entry) -> Iterator[Any]:
+    if entry.kind == "code":
+        yield v4.new_code_cell(stubs.stub(course, entry).rstrip(), id=f"answer-{entry.name}")
+        check = f'chalkup.check("{entry.id}", {entry.name})'
+        yield v4.new_code_cell(check, id=f"check-{entry.name}")
+    else:
+        task = f"**Derive `{entry.name}`**\n\n{_quoted(entry.task)}"
+        yield v4.new_markdown_cell(task, id=f"task-{entry.name}")
+        derive = f'chalkup.derive(\n    "{entry.id}",\n    r"""\n    ...\n    """,\n)'
+        yield v4.new_code_cell(derive, id=f"answer-{entry.name}")
+
+
+def _quoted(plain: str) -> str:
+    """Plain text as a Markdown quotation, in which `*` and `_` stay what they are."""
+    paragraphs = []
+    for paragraph in plain.split("\n\n"):
+        if "\n  " in f"\n{paragraph}":
+            paragraphs.append(f"```text\n{paragraph}\n```")
+        else:
+            paragraphs.append(
+                re.sub(r"(`[^`]*`)|([*_<>\[\]$~\\])", lambda m: m[1] or f"\\{m[2]}", paragraph)
+            )
+    return textwrap.indent("\n\n".join(paragraphs), "> ", lambda _: True) if plain else ""

@@ -1,0 +1,105 @@
+"""Drawing in a terminal. Everything goes out as text, never as Rich markup."""
+
+import io
+import sys
+from collections.abc import Iterable
+
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.syntax import Syntax
+from rich.table import Table
+from rich.text import Text
+
+from chalkup.course.catalogue import Entry
+from chalkup.display import text
+from chalkup.practice.standing import DONE
+from chalkup.verdict import WHOLE_FILE, Verdict
+
+for _stream in (sys.stdout, sys.stderr):
+    if isinstance(_stream, io.TextIOWrapper):
+        _stream.reconfigure(errors="backslashreplace")
+
+console = Console(markup=False, emoji=False, highlight=False)
+errors = Console(markup=False, emoji=False, highlight=False, stderr=True, soft_wrap=True)
+UNICODE = console.encoding.startswith("utf")
+SIDE_BY_SIDE_WIDTH = 120
+
+
+def colour(status: str) -> str:
+    return text.LOOKS[status][2].replace("grey", "dim")
+
+
+def mark(status: str) -> Text:
+    return Text(text.mark(status, UNICODE), colour(status))
+
+
+def say(words: str = "", style: str = "", indent: int = 0) -> None:
+    """Prose. It is wrapped at a terminal's edge, and left whole for a pipe."""
+    for line in text.harmless(words).split("\n"):
+        prose = Text(line, style)
+        prose.highlight_regex("`[^`]+`", "cyan")
+        wrapped = prose.wrap(console, console.width - indent) if console.is_terminal else [prose]
+        for piece in wrapped:
+            piece.rstrip()
+            console.print(Text(" " * indent) + piece, soft_wrap=True)
+
+
+def fixed(line: str, indent: int = 0) -> None:
+    console.print(Text(" " * indent + text.harmless(line)), soft_wrap=True)
+
+
+def verdict(verdict: Verdict, advise: bool = True) -> None:
+    for role, line in text.lines(verdict, UNICODE, advise):
+        if role == "heading":
+            say(line, f"bold {colour(verdict.status)}")
+        elif role == "fixed":
+            fixed(line, indent=2)
+        else:
+            say(line, "dim" if role == "aside" else "", indent=2)
+
+
+def verdicts(many: Iterable[Verdict]) -> None:
+    """Failures in full, a line for each pass, and one cause only once."""
+    broken_files = set()
+    for one in many:
+        if one.mistake in WHOLE_FILE:
+            if one.file in broken_files:
+                continue
+            broken_files.add(one.file)
+        if one.status == "passed":
+            console.print(Text.assemble(mark(one.status), " ", one.id))
+            for note in one.notes:
+                say(note, "dim", indent=2)
+        elif one.status != "todo":
+            verdict(one)
+
+
+def chapter_row(statuses: dict[Entry, str]) -> tuple[Text, str]:
+    done = sum(status in DONE for status in statuses.values())
+    return Text().join(map(mark, statuses.values())), f"{done}/{len(statuses)}"
+
+
+def listing(statuses: dict[Entry, str]) -> None:
+    width = max(len(entry.id) for entry in statuses)
+    for entry, status in statuses.items():
+        kind = f"{entry.kind:<12}" if console.width > width + 26 else ""
+        row = Text.assemble(mark(status), f" {entry.id:<{width}}  ", (kind, "dim"))
+        console.print(row + Text(status, colour(status)), soft_wrap=True)
+
+
+def source(code: str, python: bool, numbered: bool = False) -> RenderableType:
+    lexer = "python" if python else "text"
+    return Syntax(
+        text.harmless(code), lexer, theme="ansi_dark", word_wrap=True, line_numbers=numbered
+    )
+
+
+def side_by_side(panels: dict[str, RenderableType]) -> None:
+    if console.width >= SIDE_BY_SIDE_WIDTH:
+        table = Table(*panels, box=None, padding=(0, 2, 0, 0))
+        table.add_row(*panels.values())
+        console.print(table)
+        return
+    for title, panel in panels.items():
+        say(title, "bold")
+        console.print(Padding(panel, (0, 0, 1, 2), expand=False))

@@ -1,0 +1,82 @@
+"""A verdict as lines of plain text, each with the part that it plays."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from chalkup.verdict import Reading, Verdict
+
+Role = Literal["heading", "prose", "fixed", "aside"]
+
+# Each status: its mark, the mark for a console without Unicode, and its colour.
+LOOKS = {
+    "passed": ("✓", "+", "green"),
+    "fragile": ("~", "~", "yellow"),
+    "wrong": ("✗", "x", "red"),
+    "unreadable": ("?", "?", "red"),
+    "incomplete": ("…", ">", "yellow"),
+    "undecided": ("≈", "=", "yellow"),
+    "unchecked": ("*", "*", "cyan"),
+    "todo": ("·", ".", "grey"),
+}
+OUTCOMES = {
+    "holds": "passed",
+    "defines": "todo",
+    "breaks": "wrong",
+    "follows": "incomplete",
+    "undecided": "undecided",
+}
+REMARKS = {"follows": "follows from the slip", "undecided": "neither proved nor refuted"}
+PRINTED_LINES = 6
+
+
+def mark(status: str, unicode: bool = True) -> str:
+    return LOOKS[status][0 if unicode else 1]
+
+
+def harmless(text: str) -> str:
+    """Control characters are spelled out, so that a learner's text cannot drive the terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", lambda m: ascii(m[0])[1:-1], text)
+
+
+def tally(statuses: Sequence[str]) -> str:
+    return ", ".join(f"{statuses.count(status)} {status}" for status in LOOKS if status in statuses)
+
+
+def place(verdict: Verdict) -> str:
+    if verdict.file:
+        return f"{verdict.file}:{verdict.line}" if verdict.line else verdict.file
+    return f"line {verdict.line}" if verdict.line else ""
+
+
+def reading_line(reading: Reading, unicode: bool = True) -> str:
+    remark = f"   ({REMARKS[reading.outcome]})" if reading.outcome in REMARKS else ""
+    return f"{mark(OUTCOMES[reading.outcome], unicode)} {reading.line:>3}  {reading.text}{remark}"
+
+
+def wants_hint(verdict: Verdict) -> bool:
+    return verdict.status in ("wrong", "incomplete") and verdict.mistake != "fails-on-import"
+
+
+def lines(
+    verdict: Verdict, unicode: bool = True, advise: bool = True
+) -> Iterator[tuple[Role, str]]:
+    yield "heading", f"{mark(verdict.status, unicode)} {verdict.id}   {place(verdict)}".rstrip()
+    yield "prose", verdict.summary
+    yield from (("fixed", line) for line in verdict.evidence)
+    if printed := verdict.printed.splitlines()[:PRINTED_LINES]:
+        yield "aside", "It printed:"
+        yield from (("fixed", f"  {line[:100]}") for line in printed)
+    if verdict.readings:
+        yield "aside", "Read as:"
+        yield from (("fixed", f"  {reading_line(r, unicode)}") for r in verdict.readings)
+    yield from (("aside", note) for note in verdict.notes)
+    if advise and wants_hint(verdict):
+        yield "aside", f"Next: chalkup hint {verdict.id}"
+
+
+def plain(verdict: Verdict, unicode: bool = True) -> str:
+    indented = (
+        text if role == "heading" else f"  {text}" for role, text in lines(verdict, unicode)
+    )
+    return harmless("\n".join(indented))

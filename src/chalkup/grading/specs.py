@@ -1,0 +1,31 @@
+"""What `checks/` says about each exercise."""
+
+from typing import TYPE_CHECKING
+
+from chalkup.course.catalogue import Course, Entry
+from chalkup.errors import ChalkupError
+
+if TYPE_CHECKING:
+    from chalkup.algebra.questions import Question
+    from chalkup.grading.exercise import Exercise
+
+
+def exercise_of(course: Course, entry: Entry) -> "Exercise":
+    from chalkup.grading.exercise import Exercise
+
+    for found in vars(course.module(f"checks.test_{entry.chapter}")).values():
+        if isinstance(found, Exercise) and found.id == entry.id:
+            return found
+    raise ChalkupError(f"checks/test_{entry.chapter}.py has no Exercise for {entry.id}.")
+
+
+def question_of(course: Course, entry: Entry) -> "Question":
+    module = course.module(f"checks.test_{entry.chapter}_derivations")
+    question: Question | None = getattr(module, entry.name, None)
+    if question is None:
+        raise ChalkupError(f"checks/test_{entry.chapter}_derivations.py has no {entry.name}.")
+    return question
+
+
+def hints_of(course: Course, entry: Entry) -> tuple[str, ...]:
+    return (exercise_of if entry.kind == "code" else question_of)(course, entry).hints

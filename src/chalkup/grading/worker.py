@@ -1,0 +1,87 @@
+"""The process in which the command line has answers graded. It serves one request.
+
+It reads one line of JSON, and writes a line whenever it turns to an exercise or has a verdict.
+"""
+
+import faulthandler
+import gc
+import json
+import os
+import queue
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from chalkup.course.answers import Answers
+from chalkup.course.catalogue import Course
+from chalkup.errors import ChalkupError
+from chalkup.grading import guard, specs, variants
+from chalkup.grading.examination import prepare
+from chalkup.grading.grader import Grader
+from chalkup.grading.standins import Judgement
+from chalkup.verdict import Verdict
+
+_exit = os._exit  # the guard replaces it while answers run
+
+
+def main(root: str, warm_chapter: str | None = None) -> None:
+    requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+    guard.policy.stuck_report = os.dup(2)
+    faulthandler.enable(guard.policy.stuck_report)
+    for stream in (0, 1, 2):
+        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
+
+    def send(**reply: Any) -> None:
+        print(json.dumps(reply), file=replies, flush=True)
+
+    def listen() -> None:
+        for line in requests:
+            inbox.put(json.loads(line))
+        _exit(0)  # the supervisor is gone
+
+    inbox: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
+    threading.Thread(target=listen, daemon=True).start()
+    course = Course(Path(root))
+    try:
+        for _ in _warm_up(course, warm_chapter) if warm_chapter else ():
+            if not inbox.empty():
+                break
+        gc.freeze()
+        _serve(course, inbox.get(), send)
+    except ChalkupError as error:
+        send(error=str(error))
+    except Exception:
+        send(error=f"chalkup itself failed:\n{traceback.format_exc()}")
+    _exit(0)
+
+
+def _serve(course: Course, request: dict[str, Any], send: Callable[..., None]) -> None:
+    answers = Answers(course, Path(request["folder"]))
+    grader = Grader(answers, lambda id: send(running=id))
+    for verdict in map(Verdict.from_json, request["fatal"]):
+        grader.judged[verdict.id] = Judgement(verdict)
+    for entry in map(course.entry, request["ids"]):
+        verdict = grader.grade(entry)
+        send(verdict=verdict.to_json(), fingerprint=answers.answer(entry).fingerprint)
+
+
+def _warm_up(course: Course, chapter: str) -> Iterator[object]:
+    """Do ahead of time all that does not depend on the answer, in steps that can be cut short."""
+    exercises = [specs.exercise_of(course, entry) for entry in course.entries_of(chapter, "code")]
+    for exercise in exercises:
+        prepare(exercise)
+        yield None
+    for exercise in exercises:
+        for variant in (*variants.known(exercise), *variants.singles(exercise)):
+            yield variant.subjects
+    solutions = Grader(Answers(course, course.root / "solutions"))
+    for entry in course.entries_of(chapter, "derivation"):
+        solutions.grade(entry)
+        yield None
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

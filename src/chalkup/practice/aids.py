@@ -1,0 +1,35 @@
+"""Hints and solutions, which the history remembers."""
+
+import ast
+
+from chalkup.course import source
+from chalkup.course.answers import Answers
+from chalkup.course.catalogue import Course, Entry, is_exercise
+from chalkup.practice.progress import Progress
+
+
+def hints_so_far(course: Course, entry: Entry, progress: Progress) -> tuple[tuple[str, ...], int]:
+    """One more hint than last time, and how many there are in all."""
+    from chalkup.grading.specs import hints_of
+
+    hints = hints_of(course, entry)
+    seen = progress.hints_seen(entry.id)
+    progress.note("hint", entry.id)
+    return hints[: seen + 1], len(hints)
+
+
+def answer_text(answers: Answers, entry: Entry) -> str:
+    """One answer with its helpers, less its task and the other exercises."""
+    text = answers.text(answers.path(entry))
+    if entry.kind == "derivation":
+        return "\n".join(section.working for section in answers.sections(entry))
+    others = {e.name for e in answers.course.entries_of(entry.chapter, "code")} - {entry.name}
+    own = [node for node in source.parse(text).body if not source.binds(node) & others]
+    needed = source.needed_by(ast.Module(own, []), [entry.name])
+    shown = [n for n in needed if not isinstance(n, ast.Import | ast.ImportFrom)]
+    shown = [n for n in shown if not isinstance(n, ast.ClassDef) or is_exercise(n) or not n.bases]
+    return "\n\n".join(source.without_docstrings(node, text.split("\n")) for node in shown)
+
+
+def solution_text(course: Course, entry: Entry) -> str:
+    return answer_text(Answers(course, course.root / "solutions"), entry)

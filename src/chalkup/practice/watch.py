@@ -1,0 +1,133 @@
+"""Follows a workspace as its files are saved: what was edited, and the verdicts on it."""
+
+import ast
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from chalkup.course.answers import Answers
+from chalkup.course.catalogue import Entry
+from chalkup.course.workspace import Workspace
+from chalkup.errors import ChalkupError
+from chalkup.grading.supervisor import Graded, Supervisor, Worker
+from chalkup.practice import standing
+from chalkup.practice.progress import Progress
+from chalkup.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Result:
+    """A verdict from the grading thread, or the end of its round."""
+
+    round: Supervisor
+    graded: Graded | None = None
+    error: ChalkupError | None = None
+
+
+class Watch:
+    """Its methods run on one thread. Results come by `post`, to be handed back to `receive`."""
+
+    def __init__(
+        self, workspace: Workspace, start: list[Entry], post: Callable[[Result], None]
+    ) -> None:
+        self.workspace, self.course, self.post = workspace, workspace.course, post
+        self.progress = Progress(workspace.root)
+        self.answers = workspace.answers()
+        self.statuses = standing.statuses(self.answers, self.progress, self.course.entries())
+        among = {entry: self.statuses[entry] for entry in start}
+        self.current = (
+            standing.next_entry(self.course, among, self.progress.last_worked_on()) or start[0]
+        )
+        self.verdict: Verdict | None = None
+        """On the current exercise, as its file is now."""
+        self._last_readable = {entry: _own_text(self.answers, entry) for entry in self.statuses}
+        self._round: Supervisor | None = None
+        self._graded: list[Graded] = []
+        self._spare: Worker | None = None
+
+    def saved(self, paths: set[Path]) -> None:
+        self.answers = self.workspace.answers()
+        touched = [entry for entry in self.statuses if self.answers.path(entry) in paths]
+        edited = []
+        for entry in touched:
+            text = _own_text(self.answers, entry)
+            if text is not None and text != self._last_readable[entry]:
+                edited.append(entry)
+                self._last_readable[entry] = text
+        if self.current not in (edited or touched or [self.current]):
+            begun = [entry for entry in edited or touched if self.statuses[entry] != "todo"]
+            self.current = (edited or begun or touched)[0]
+        self.grade(edited + touched)
+
+    def advance(self) -> None:
+        """To the next exercise that is not done, round to the start if need be."""
+        entries = list(self.statuses)
+        index = entries.index(self.current)
+        ahead = entries[index + 1 :] + entries[: index + 1]
+        self.current = next((e for e in ahead if self.statuses[e] not in standing.DONE), ahead[0])
+        self.grade([])
+
+    def grade(self, also: list[Entry]) -> None:
+        self._end_round()
+        self.verdict = None
+        unchecked = [
+            e for e in self.course.entries(self.current.chapter) if self.statuses[e] == "unchecked"
+        ]
+        entries = list(dict.fromkeys([self.current, *also, *unchecked]))
+        self.statuses |= {e: "unchecked" for e in entries if self.statuses[e] != "todo"}
+        round = self._round = Supervisor(self.answers, self._spare)
+        self._spare = None
+
+        def work() -> None:
+            try:
+                for graded in round.grade(entries):
+                    self.post(Result(round, graded))
+                self.post(Result(round))
+            except ChalkupError as error:
+                self.post(Result(round, error=error))
+
+        threading.Thread(target=work, daemon=True).start()
+
+    def receive(self, result: Result) -> bool:
+        """Whether there is news to show. What an overtaken round says is dropped."""
+        if result.round is not self._round:
+            return False
+        if result.error:
+            raise result.error
+        if result.graded is None:
+            self._round = None
+            self._end_round()
+            self._spare = Worker(self.course, self.current.chapter)
+            return True
+        verdict = result.graded.verdict
+        self._graded.append(result.graded)
+        entry = self.course.entry(verdict.id)
+        if verdict.status != "todo" or self.statuses[entry] != "todo":
+            elsewhere = self.progress.statuses({entry.id: ""}) if verdict.status == "todo" else {}
+            self.statuses[entry] = elsewhere.get(entry.id, verdict.status)
+        if verdict.id == self.current.id:
+            self.verdict = verdict
+        return verdict is self.verdict
+
+    def close(self) -> None:
+        self._end_round()
+        if self._spare:
+            self._spare.close()
+
+    def _end_round(self) -> None:
+        if self._round:
+            self._round.cancel()
+            self._round = None
+        self.progress.attempts("file", ((one.verdict, one.fingerprint) for one in self._graded))
+        self._graded = []
+
+
+def _own_text(answers: Answers, entry: Entry) -> str | None:
+    """The answer without what it leans on, or None while it cannot be read."""
+    try:
+        if entry.kind == "code":
+            return "".join(map(ast.dump, answers.definitions(entry))) or None
+        return "".join(repr(section.formulas) for section in answers.sections(entry)) or None
+    except (OSError, SyntaxError):
+        return None

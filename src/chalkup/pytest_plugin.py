@@ -1,0 +1,155 @@
+"""`pytest checks`: an item for each exercise, and one more for its extreme inputs."""
+
+import os
+import sys
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from chalkup.course.catalogue import KINDS, Entry, Kind, file_name
+from chalkup.course.workspace import Workspace
+from chalkup.display import text
+from chalkup.errors import ChalkupError
+from chalkup.grading import guard, specs
+from chalkup.grading.grader import Grader
+from chalkup.practice import standing
+from chalkup.practice.progress import Progress
+from chalkup.verdict import WHOLE_FILE, Verdict
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--solutions", action="store_true", help="grade the reference answers")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "followup: extreme inputs, where floating point bites")
+    if workspace := Workspace.around(config.rootpath):
+        config.pluginmanager.register(Grading(config, workspace))
+
+
+class Refusal(Exception):
+    """Carries a verdict that fails to pytest's report."""
+
+
+class Grading:
+    def __init__(self, config: pytest.Config, workspace: Workspace) -> None:
+        self.workspace, self.course = workspace, workspace.course
+        self.solutions: bool = config.getoption("solutions")
+        self.answers = workspace.answers(self.solutions)
+        self.unicode = (sys.stdout.encoding or "").lower().startswith("utf")
+        self.verdicts: dict[Entry, Verdict] = {}
+        self.broken_files: set[str | None] = set()
+        self.reported: dict[str, str] = {}
+        self.progress = Progress(workspace.root)
+        self._terminal = os.dup(2)  # now, before pytest captures it
+        config.add_cleanup(lambda: os.close(self._terminal))
+
+    @cached_property
+    def grader(self) -> Grader:
+        guard.policy.stuck_report, guard.policy.echo = self._terminal, True
+        return Grader(self.answers)
+
+    @cached_property
+    def files(self) -> dict[Path, tuple[str, Kind]]:
+        return {
+            self.course.root / "checks" / f"test_{Path(file_name(chapter, kind)).stem}.py": (
+                chapter,
+                kind,
+            )
+            for chapter in self.course.chapters
+            for kind in KINDS
+        }
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pycollect_makemodule(self, module_path: Path, parent: Any) -> "ChecksFile | None":
+        if module_path.resolve() in self.files:
+            return ChecksFile.from_parent(parent, path=module_path, grading=self)
+        return None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        order = {chapter: index for index, chapter in enumerate(self.course.chapters)}
+        items.sort(key=lambda item: order[item.entry.chapter] if isinstance(item, Check) else -1)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        properties = dict(report.user_properties)
+        if report.when == "call" and "exercise" in properties:
+            self.reported[str(properties["exercise"])] = str(properties["status"])
+
+    def pytest_sessionfinish(self) -> None:
+        if not self.solutions:
+            graded = ((v, self.answers.answer(e).fingerprint) for e, v in self.verdicts.items())
+            self.progress.attempts("file", graded)
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        if not self.reported:
+            return
+        chapters = [
+            c for c in self.course.chapters if any(i.startswith(f"{c}.") for i in self.reported)
+        ]
+        statuses = {
+            e: self.reported[e.id] for e in self.course.entries(*chapters) if e.id in self.reported
+        }
+        terminalreporter.write_sep("=", "chalkup")
+        terminalreporter.write_line(text.tally(list(statuses.values())))
+        if entry := standing.next_entry(self.course, statuses):
+            step = standing.next_step(self.answers, entry, statuses[entry])
+            terminalreporter.write_line(f"Next: {step}", bold=True)
+        if self.progress.trouble:
+            terminalreporter.write_line(self.progress.trouble)
+
+
+class ChecksFile(pytest.File):
+    def __init__(self, *, grading: Grading, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.grading = grading
+
+    def collect(self) -> Iterator["Check"]:
+        course = self.grading.course
+        try:
+            for entry in course.entries_of(*self.grading.files[self.path.resolve()]):
+                yield Check.from_parent(self, name=entry.id, entry=entry)
+                if entry.kind == "code" and specs.exercise_of(course, entry).extremes:
+                    followup = Check.from_parent(self, name=f"{entry.id}[followup]", entry=entry)
+                    followup.add_marker("followup")
+                    yield followup
+        except ChalkupError as error:
+            raise self.CollectError(str(error)) from None
+
+
+class Check(pytest.Item):
+    def __init__(self, *, entry: Entry, parent: ChecksFile, **arguments: Any) -> None:
+        super().__init__(parent=parent, **arguments)
+        self.entry, self.grading = entry, parent.grading
+
+    def runtest(self) -> None:
+        grading = self.grading
+        already_reported = self.entry in grading.verdicts
+        judgement = grading.grader.judge(self.entry)
+        verdict = grading.verdicts[self.entry] = judgement.verdict
+        self.user_properties += [("exercise", verdict.id), ("status", verdict.status)]
+        is_followup = self.get_closest_marker("followup") is not None
+        if verdict.status == "passed" or (verdict.status == "fragile" and not is_followup):
+            return
+        if not verdict.failed:
+            pytest.skip(f"{verdict.status}: {verdict.summary}")
+        if verdict.status != "fragile" and is_followup and already_reported:
+            pytest.skip("the main check comes first")
+        if verdict.mistake in WHOLE_FILE:
+            if verdict.file in grading.broken_files:
+                pytest.skip(f"{verdict.file} must be mended first")
+            grading.broken_files.add(verdict.file)
+        # With the answer's own traceback, `--pdb` opens in the learner's code.
+        traceback = judgement.error.__traceback__ if judgement.error else None
+        raise Refusal(text.plain(verdict, grading.unicode)).with_traceback(traceback)
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        if isinstance(excinfo.value, Refusal | ChalkupError):
+            return str(excinfo.value)
+        return super().repr_failure(excinfo, style)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name
