@@ -11,11 +11,8 @@ only one number at a time). No function may change its arguments.
 import numpy as np
 
 from .arrays import Array, Labels
+from .hypotheses import design_matrix
 from .logistic import sigmoid
-
-
-def _design_matrix(X: Array) -> Array:
-    return np.column_stack([np.ones(len(X)), X])
 
 
 def logistic_cost(X: Array, y: Labels, theta: Array, lam: float) -> float:
@@ -23,14 +20,14 @@ def logistic_cost(X: Array, y: Labels, theta: Array, lam: float) -> float:
 
     The penalty is lam/(2m) times the sum of the squared weights. Use natural logarithms.
     """
-    z, weights = _design_matrix(X) @ theta, theta[1:]
+    z, weights = design_matrix(X) @ theta, theta[1:]
     costs = np.logaddexp(0, np.where(y == 1, -z, z))
     return float(costs.mean() + lam / (2 * len(y)) * weights @ weights)
 
 
 def logistic_gradient(X: Array, y: Labels, theta: Array, lam: float) -> Array:
     """The gradient of `logistic_cost` with respect to theta, with the shape of theta."""
-    design = _design_matrix(X)
+    design = design_matrix(X)
     total: Array = design.T @ (sigmoid(design @ theta) - y)
     total[1:] += lam * theta[1:]
     return total / len(y)
@@ -43,7 +40,7 @@ def ridge(X: Array, y: Array, lam: float) -> Array:
     the sum of the squared weights. There may be more features than examples, or two equal columns,
     but then lam is above 0: there is always exactly one minimum.
     """
-    design = _design_matrix(X)
+    design = design_matrix(X)
     penalty = lam * np.eye(design.shape[1])
     penalty[0, 0] = 0
     return np.linalg.solve(design.T @ design + penalty, design.T @ y)
@@ -64,7 +61,7 @@ def lasso_step(X: Array, y: Array, theta: Array, lam: float, learning_rate: floa
     sum of the weights' absolute values. Take an ordinary step on the squared error alone, then
     let `soft_threshold` do the penalty's share of that step.
     """
-    design, m = _design_matrix(X), len(y)
+    design, m = design_matrix(X), len(y)
     moved: Array = theta - learning_rate * design.T @ (design @ theta - y) / m
     moved[1:] = soft_threshold(moved[1:], learning_rate * lam / m)
     return moved

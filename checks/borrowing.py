@@ -1,0 +1,10 @@
+"""Lets an exercise share the known mistakes of an earlier one."""
+
+
+def borrow(exercise, source, *slugs):
+    """The two plain forms must have in common the text that these slips edit."""
+    for slug in slugs:
+        found = [mistake for mistake in source.mistakes if mistake.slug == slug]
+        if not found:
+            raise LookupError(f"{source.id} has no mistake named {slug}")
+        exercise.mistakes.extend(found)
