@@ -14,8 +14,8 @@ A cost is any object with these two:
     gradient(X, y, theta)  shape (k,): entry [j] is d(value) / d(theta[j])
 
 The checks bring hypotheses and costs of their own. Those need not be linear in theta, and their
-k need not be n + 1. Return NumPy arrays. Change no argument, nor any array that a hypothesis or
-a cost hands you. You may use `from .logistic import sigmoid`, if your sigmoid takes arrays.
+k need not be n + 1. Return NumPy arrays, and change no argument. You may import `sigmoid` from
+`.logistic`, but yours may take only one number at a time.
 """
 
 from typing import Protocol
@@ -115,8 +115,8 @@ class SquaredError:
 class CrossEntropy:
     """The mean cross-entropy, in natural logarithms, of any hypothesis that gives probabilities.
 
-    y holds the integers 0 and 1. The hypothesis need not be a logistic one. If it is, and only
-    then, it has the attribute `underlying`: you need that only to survive extreme scores.
+    y holds the integers 0 and 1. The hypothesis need not be a logistic one. A logistic one, of
+    whatever class, is known by its attribute `underlying`; you need that only for extreme scores.
     """
 
     def __init__(self, hypothesis: Hypothesis) -> None:
