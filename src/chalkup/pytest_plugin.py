@@ -113,7 +113,7 @@ class ChecksFile(pytest.File):
             for entry in course.entries_of(*self.grading.files[self.path.resolve()]):
                 yield Check.from_parent(self, name=entry.id, entry=entry)
                 if entry.kind == "code" and specs.exercise_of(course, entry).extremes:
-                    followup = Check.from_parent(self, name=f"{entry.id}[followup]", entry=entry)
+                    followup = Check.from_parent(self, name=f"{entry.id}.followup", entry=entry)
                     followup.add_marker("followup")
                     yield followup
         except ChalkupError as error:

@@ -5,7 +5,7 @@ import importlib
 import sys
 import tomllib
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -48,6 +48,8 @@ class Chapter:
     name: str
     title: str
     optional: bool = False
+    board: Sequence[str] = ()
+    """The derivations that every interview on it asks for."""
 
 
 def is_exercise(node: ast.stmt) -> bool:

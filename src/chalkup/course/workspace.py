@@ -33,12 +33,14 @@ class Workspace:
     def answers(self, solutions: bool = False) -> Answers:
         return Answers(self.course, self.root / ("solutions" if solutions else "exercises"))
 
-    def keep(self, name: str, content: bytes) -> Path:
-        """Save something that is about to be replaced, under a name not yet taken."""
-        stem, suffix = Path(name).stem, Path(name).suffix
+    def unused_path(self, folder: str, stem: str, suffix: str = "") -> Path:
         stamp = time.strftime("%Y-%m-%d_%H%M%S")
         names = (f"{stem}_{stamp}{f'_{n}' if n > 1 else ''}{suffix}" for n in count(1))
-        path = next(p for p in (self.root / "old_answers" / n for n in names) if not p.exists())
+        return next(p for p in (self.root / folder / name for name in names) if not p.exists())
+
+    def keep(self, name: str, content: bytes) -> Path:
+        """Save something that is about to be replaced."""
+        path = self.unused_path("old_answers", Path(name).stem, Path(name).suffix)
         write_atomically(path, content)
         return path
 

@@ -1,6 +1,7 @@
 """Drawing in a terminal. Everything goes out as text, never as Rich markup."""
 
 import io
+import re
 import sys
 from collections.abc import Iterable
 
@@ -23,6 +24,7 @@ console = Console(markup=False, emoji=False, highlight=False)
 errors = Console(markup=False, emoji=False, highlight=False, stderr=True, soft_wrap=True)
 UNICODE = console.encoding.startswith("utf")
 SIDE_BY_SIDE_WIDTH = 120
+TASK_WIDTH = 104
 
 
 def colour(status: str) -> str:
@@ -35,6 +37,8 @@ def mark(status: str) -> Text:
 
 def say(words: str = "", style: str = "", indent: int = 0) -> None:
     """Prose. It is wrapped at a terminal's edge, and left whole for a pipe."""
+    if console.is_terminal and console.width < TASK_WIDTH:
+        words = re.sub(r"(?<=[^\n]{80})\n(?=\S)", " ", words)  # or full lines would wrap twice
     for line in text.harmless(words).split("\n"):
         prose = Text(line, style)
         prose.highlight_regex("`[^`]+`", "cyan")
@@ -48,14 +52,18 @@ def fixed(line: str, indent: int = 0) -> None:
     console.print(Text(" " * indent + text.harmless(line)), soft_wrap=True)
 
 
-def verdict(verdict: Verdict, advise: bool = True) -> None:
-    for role, line in text.lines(verdict, UNICODE, advise):
+def lines(many: Iterable[text.Line], heading_colour: str = "") -> None:
+    for role, line in many:
         if role == "heading":
-            say(line, f"bold {colour(verdict.status)}")
+            say(line, f"bold {heading_colour}")
         elif role == "fixed":
             fixed(line, indent=2)
         else:
             say(line, "dim" if role == "aside" else "", indent=2)
+
+
+def verdict(verdict: Verdict, advise: bool = True) -> None:
+    lines(text.lines(verdict, UNICODE, advise), colour(verdict.status))
 
 
 def verdicts(many: Iterable[Verdict]) -> None:

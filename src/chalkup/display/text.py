@@ -1,12 +1,13 @@
 """A verdict as lines of plain text, each with the part that it plays."""
 
 import re
-from collections.abc import Iterator, Sequence
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 from chalkup.verdict import Reading, Verdict
 
-Role = Literal["heading", "prose", "fixed", "aside"]
+Line = tuple[Literal["heading", "prose", "fixed", "aside"], str]
 
 # Each status: its mark, the mark for a console without Unicode, and its colour.
 LOOKS = {
@@ -58,9 +59,7 @@ def wants_hint(verdict: Verdict) -> bool:
     return verdict.status in ("wrong", "incomplete") and verdict.mistake != "fails-on-import"
 
 
-def lines(
-    verdict: Verdict, unicode: bool = True, advise: bool = True
-) -> Iterator[tuple[Role, str]]:
+def lines(verdict: Verdict, unicode: bool = True, advise: bool = True) -> Iterator[Line]:
     yield "heading", f"{mark(verdict.status, unicode)} {verdict.id}   {place(verdict)}".rstrip()
     yield "prose", verdict.summary
     yield from (("fixed", line) for line in verdict.evidence)
@@ -75,8 +74,10 @@ def lines(
         yield "aside", f"Next: chalkup hint {verdict.id}"
 
 
-def plain(verdict: Verdict, unicode: bool = True) -> str:
-    indented = (
-        text if role == "heading" else f"  {text}" for role, text in lines(verdict, unicode)
-    )
+def joined(many: Iterable[Line]) -> str:
+    indented = (text if role == "heading" else textwrap.indent(text, "  ") for role, text in many)
     return harmless("\n".join(indented))
+
+
+def plain(verdict: Verdict, unicode: bool = True) -> str:
+    return joined(lines(verdict, unicode))

@@ -148,6 +148,21 @@ def _composed(first: Relation, second: Relation) -> Relation:
     return replace(first, apply=lambda right, n: second.apply(first.apply(right, n), n))
 
 
+def raising_mistake(guard: Guard, trials: list[Trial]) -> Cause | None:
+    """A known mistake that raises word for word as the answer does, if the words hold the sizes."""
+    raised = [(trial, repr(trial.yours.run.error)) for trial in trials if trial.yours.run.error]
+    if len({words for _, words in raised}) < LEAST_EVIDENCE:
+        return None
+    exercise = trials[0].exercise
+    for variant in variants.known(exercise):
+        errors = (
+            attempt(guard, exercise, variant.subjects[0], t.case).run.error for t, _ in raised
+        )
+        if all(repr(error) == words for error, (_, words) in zip(errors, raised, strict=True)):
+            return variant.cause
+    return None
+
+
 class Detective:
     """Looks for the cause of a wrong value. `cheap` is how many trials come from `cases`."""
 

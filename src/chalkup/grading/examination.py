@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from chalkup.grading import exceptions, forms, fragility, repair, variants
-from chalkup.grading.diagnosis import Detective
+from chalkup.grading.diagnosis import Detective, raising_mistake
 from chalkup.grading.exercise import Case, Cases, Exercise, Subject
 from chalkup.grading.guard import Guard
 from chalkup.grading.reach import Reach
@@ -107,8 +107,10 @@ class Examination:
         elif id(witness) in self._scalar_only:
             cause = self._scalar_only[id(witness)]
         elif error := witness.error_at(step):
-            cause = self._bad_signature(witness) or exceptions.explain(
-                error, exceptions.place_of(witness.yours.run, self.is_own)
+            cause = (
+                self._bad_signature(witness)
+                or raising_mistake(self.guard, trials)
+                or exceptions.explain(error, exceptions.place_of(witness.yours.run, self.is_own))
             )
         else:
             cause = self._cause_of_value(witness, step, trials, cheap)

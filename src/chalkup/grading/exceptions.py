@@ -61,6 +61,12 @@ _MEANINGS = [
     ),
     (
         r"truth value of an array",
+        r"[=<>]\s*[\w.]+\s*[&|]|[&|]\s*[\w.]+\s*[=<>]",
+        "bitwise-precedence",
+        "`&` and `|` bind tighter than a comparison. Put each comparison in brackets.",
+    ),
+    (
+        r"truth value of an array",
         "",
         "if-on-array",
         (

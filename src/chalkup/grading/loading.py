@@ -14,6 +14,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 
 from chalkup.course.answers import Answers
+from chalkup.course.catalogue import PRIVATE_PACKAGE
 from chalkup.grading.guard import OutOfTime
 
 _STOP = "__out_of_time__"
@@ -51,7 +52,7 @@ class AnswerImporter(MetaPathFinder, Loader):
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        if name in sys.stdlib_module_names:
+        if name in sys.stdlib_module_names or name.startswith(PRIVATE_PACKAGE):
             return None
         folder, root = self.answers.folder, self.answers.course.root
         packages = {folder.name: folder, "solutions": root / "solutions"}

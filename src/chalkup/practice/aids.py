@@ -5,14 +5,14 @@ import ast
 from chalkup.course import source
 from chalkup.course.answers import Answers
 from chalkup.course.catalogue import Course, Entry, is_exercise
+from chalkup.grading import specs
+from chalkup.practice.followups import Formula
 from chalkup.practice.progress import Progress
 
 
 def hints_so_far(course: Course, entry: Entry, progress: Progress) -> tuple[tuple[str, ...], int]:
     """One more hint than last time, and how many there are in all."""
-    from chalkup.grading.specs import hints_of
-
-    hints = hints_of(course, entry)
+    hints = specs.hints_of(course, entry)
     seen = progress.hints_seen(entry.id)
     progress.note("hint", entry.id)
     return hints[: seen + 1], len(hints)
@@ -33,3 +33,8 @@ def answer_text(answers: Answers, entry: Entry) -> str:
 
 def solution_text(course: Course, entry: Entry) -> str:
     return answer_text(Answers(course, course.root / "solutions"), entry)
+
+
+def as_question(course: Course, entry: Entry) -> Formula:
+    """A derivation, to be put like a follow-up."""
+    return Formula(entry.task, solution_text(course, entry), specs.question_of(course, entry))

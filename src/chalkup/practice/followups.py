@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from chalkup.course.catalogue import Course
-from chalkup.grading.exercise import Draw
 
 if TYPE_CHECKING:
     from chalkup.algebra.questions import Question
+    from chalkup.grading.exercise import Draw
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Choice(Ask):
 @dataclass(frozen=True)
 class Numbers(Ask):
     values: tuple[float, ...]
-    """In the order that the prompt asks for. Answers must be within 1%, or 0.005 near zero."""
+    """In the order that the prompt asks for. Within 1%, or right to two decimals, is right."""
     exact: bool = False
     """For counts, and wherever a rounded answer would miss the point."""
 
@@ -52,7 +52,7 @@ class Spoken(Ask):
     """What a good answer says. The learner ticks them off."""
 
 
-Pose = Callable[[Draw], Ask]
+Pose = Callable[["Draw"], Ask]
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,198 @@
+import numpy as np
+
+from chalkup.algebra.questions import Differentiate, Rewrite
+from chalkup.practice.followups import Bank, Choice, Formula, Numbers, Spoken
+
+from ...solutions import logistic
+
+bank = Bank("logistic")
+
+
+def listed(values):
+    return f"[{', '.join(f'{value:g}' for value in values)}]"
+
+
+@bank.fresh("element_cost", after=("fragile",))
+def cost_far_out(draw):
+    y = draw.randrange(2)
+    z = 800 * (1 - 2 * y)
+    return Numbers(
+        f"What happens at z = {z}, for an example with y = {y}? Give the cost that your code should"
+        " return.",
+        f"In floating point p rounds to {1 - y}, so a cost that goes through p takes log(0). The"
+        " true cost is log(1 + e^800), which is 800 to every digit. Work from z, with"
+        " np.logaddexp.",
+        (float(logistic.element_cost(z, y, 1.0, 0.0)),),
+    )
+
+
+@bank.fresh("cost", after=("fragile",))
+def mean_cost_far_out(draw):
+    m = draw.choice((2, 4, 5, 8, 10))
+    x, y = np.full(m, 800.0), np.array([0] + [1] * (m - 1))
+    return Numbers(
+        f"What happens at z = 800? All {m} examples have that score, and just one of them has y ="
+        " 0. Give the mean cost that your code should return.",
+        f"The one miss costs log(1 + e^800) = 800 and the others cost 0, so the mean is 800/{m}. "
+        "Through p it is inf or nan, since 1 - p rounds to 0; an epsilon would cap it instead.",
+        (logistic.cost(x, y, 1.0, 0.0),),
+    )
+
+
+bank.add(
+    "exp_overflows",
+    "sigmoid",
+    Choice(
+        "What does 1/(1 + math.exp(-z)) do at z = -800?",
+        "A float ends near e^709. math.exp raises there, and np.exp warns and gives inf. "
+        "Arrange the formula so that exp never gets a large positive number.",
+        "It raises OverflowError",
+        ("It returns exactly 0.0", "It returns nan", "It returns about 1e-348"),
+    ),
+    after=("fragile",),
+)
+bank.add(
+    "safe_softplus",
+    "element_cost",
+    Formula(
+        "How is log(1 + e^z) computed safely? Write it so that no part overflows for any z. You may"
+        " use max and |z|.",
+        "log(1 + e^z) = max(z, 0) + log(1 + e^(-|z|))",
+        Rewrite(
+            variables=("z",), expression="log(1 + e^z)", stable=True, without="softplus, logaddexp"
+        ),
+    ),
+    after=("overflow", "log-of-zero", "capped"),
+)
+bank.add(
+    "slope_of_log_sigmoid",
+    "sigmoid_prime",
+    Formula(
+        "Let f = log(p), with p = sigmoid(z). Find df/dz.",
+        "df/dz = df/dp * dp/dz\n      = (1/p) * p(1 - p)\n      = 1 - p",
+        Differentiate(
+            variables=("z",), definitions=("p = sigmoid(z)", "f = log(p)"), of="f", wrt="z"
+        ),
+    ),
+)
+
+
+@bank.fresh("train", by_hand=True, after=("updated-too-early", "ascent"))
+def one_update(draw):
+    x = np.array(draw.sample([-4, -2, 2, 4, 6], 2), float)
+    y = np.array(draw.choice(([1, 0], [0, 1], [1, 1], [0, 0])))
+    rate = draw.choice((0.5, 1, 2))
+    da, db = logistic.gradient(x, y, 0.0, 0.0)
+    return Numbers(
+        f"Do one update by hand, on the mean cost. x = {listed(x)}, y = {listed(y)}, a = 0, b = 0, "
+        f"learning rate {rate}. Give the new a and b.",
+        f"Every p is 0.5, so the errors p - y are {listed(0.5 - y)}. da is the mean of error times"
+        f" x, {da:g}, and db is the mean error, {db:g}. Each parameter moves by -{rate} times its"
+        " derivative.",
+        logistic.train(x, y, 0.0, 0.0, rate, 0.0, 1),
+    )
+
+
+@bank.fresh("gradient", by_hand=True, after=("wrong",))
+def one_gradient(draw):
+    odds, x, y = draw.choice((3, 4, 9)), draw.choice((-4, -2, 2, 4, 10)), draw.randrange(2)
+    p = float(logistic.sigmoid(np.log(odds)))
+    return Numbers(
+        f"One example has x = {x} and y = {y}, and its score is z = ln {odds}. Give p, dC/da and"
+        " dC/db.",
+        f"The odds are {odds} to 1, so p = {p:g}. dC/db = p - y, and dC/da = (p - y) x.",
+        (p, *logistic.gradient(np.array([x], float), np.array([y]), 0.0, np.log(odds))),
+    )
+
+
+@bank.fresh("gradient", after=("sum-not-mean",))
+def data_repeated(draw):
+    copies, x, y = draw.randrange(2, 10), draw.array(3), draw.labels(3)
+    before = logistic.gradient(x, y, 1.0, 0.5)[1]
+    after = logistic.gradient(np.tile(x, copies), np.tile(y, copies), 1.0, 0.5)[1]
+    return Numbers(
+        f"Every example is copied until there are {copies} of it. By what factor does the gradient"
+        " of the mean cost grow?",
+        "A mean does not change. With a sum, the learning rate would have to follow the size of the"
+        " data.",
+        (after / before,),
+    )
+
+
+@bank.fresh("cost")
+def cost_before_training(draw):
+    m, ones = draw.choice((100, 200, 1000)), draw.choice((10, 20, 30))
+    y = np.arange(m) < ones
+    return Numbers(
+        f"There are {m} examples, {ones} of them with y = 1. What is the mean cost at a = 0, b"
+        " = 0?",
+        "Every p is 0.5, so each example costs ln 2, whatever its label. It is a good first test of"
+        " any cost.",
+        (logistic.cost(draw.array(m), y * 1, 0.0, 0.0),),
+    )
+
+
+bank.add(
+    "why_cross_entropy",
+    "cost",
+    Spoken(
+        "Why cross-entropy, and not squared error?",
+        "It is the negative log-likelihood of 0/1 labels. With a sigmoid it is convex, and its"
+        " gradient stays large when the model is confidently wrong.",
+        (
+            "It is the negative log-likelihood of a Bernoulli label.",
+            "With the sigmoid it is convex in the parameters, and squared error is not.",
+            (
+                "Squared error's gradient has a factor p(1 - p), so it vanishes when the model is"
+                " confidently wrong."
+            ),
+        ),
+    ),
+    after=("squared-error", "squared-error-gradient"),
+)
+bank.add(
+    "why_the_sigmoid",
+    "sigmoid",
+    Spoken(
+        "Why the sigmoid, and not some other S-shaped curve?",
+        "It is what follows from taking the log-odds to be linear. Other curves work too, but this"
+        " one makes the gradient p - y.",
+        (
+            "It maps any score to a probability, smoothly.",
+            "It is the inverse of the log-odds: the model says that the log-odds are linear in x.",
+            "Its slope cancels against the log in the cost, which leaves p - y.",
+        ),
+    ),
+)
+bank.add(
+    "why_convex",
+    "d2C_db2",
+    Choice(
+        "Why is the cost convex in a and b?",
+        "The second derivative in z is p(1 - p), which is positive. A convex function of a linear"
+        " one is convex, and so is a mean of those.",
+        "Its second derivative in z is positive, and z is linear in a and b",
+        (
+            "The sigmoid is convex, and so is minus its logarithm",
+            "It is never negative, and it has a lower bound of zero",
+            "The sigmoid always rises, so the cost has no flat parts",
+        ),
+    ),
+)
+bank.add(
+    "separable_data",
+    "train",
+    Choice(
+        "A line separates the two classes perfectly. What does gradient descent do, with no"
+        " penalty?",
+        "Scaling a and b up always lowers the cost, so it has no minimum. The gradient shrinks, "
+        "and where descent stops depends on the threshold. A penalty restores a minimum.",
+        "The weights grow without bound, ever more slowly",
+        (
+            "It reaches a cost of exactly zero, and stops",
+            "It swings to and fro between two solutions",
+            "The weights shrink steadily towards zero",
+        ),
+    ),
+    after=("never-ends", "no-cap"),
+)

@@ -1,0 +1,172 @@
+"""`chalkup drill`."""
+
+import random
+import re
+import time
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from chalkup.cli import asking, status
+from chalkup.cli.prompting import Prompter
+from chalkup.course import stubs
+from chalkup.course.catalogue import Entry
+from chalkup.course.workspace import Workspace
+from chalkup.display import debrief, terminal, text
+from chalkup.grading.exercise import Draw
+from chalkup.practice import aids, bugs, drills, marking, pages
+from chalkup.practice.followups import Ask, Formula, Spoken, followups_of
+from chalkup.practice.progress import Progress
+from chalkup.practice.standing import DONE
+from chalkup.verdict import Verdict
+
+PASSED_OVER = "No answer."
+
+
+def drill(minutes: float, seed: int | None) -> None:
+    workspace = Workspace.here()
+    progress = Progress(workspace.root)
+    chosen = random.randrange(10**9) if seed is None else seed
+    items = drills.remembered(
+        workspace,
+        chosen,
+        lambda: drills.plan(
+            workspace.course, progress.events(), datetime.now(UTC), chosen, minutes
+        ),
+    )
+    session = Drill(workspace, chosen, minutes)
+    terminal.say(
+        f"{len(items)} questions in {minutes:g} minutes. An empty line passes one, and Ctrl-C"
+        " ends.",
+        "bold",
+    )
+    asking.end_cleanly_on_hangup()
+    verdicts = []
+    with suppress(KeyboardInterrupt, EOFError):
+        for number, item in enumerate(items, start=1):
+            if session.left <= 0:
+                terminal.say("\nTime is up.", "bold")
+                break
+            terminal.say(f"\n{number}. {item.kind}   ({session.time_left()})", "bold")
+            verdict = replace(session.take(item), id=item.topic)
+            verdicts.append(verdict)
+            progress.attempts("drill", [(verdict, item.variant if item.kind == "Derive" else None)])
+    with suppress(OSError):  # the terminal may be gone
+        right = sum(verdict.status in DONE for verdict in verdicts)
+        terminal.say(
+            f"\n{right} of {len(verdicts)}"
+            f" right.{' What you missed comes back first.' * (right < len(verdicts))}",
+            "bold",
+        )
+        terminal.say(f"To repeat this drill: chalkup drill --seed {chosen}", "dim")
+        status.report_trouble(progress)
+
+
+class Drill:
+    def __init__(self, workspace: Workspace, seed: int, minutes: float) -> None:
+        self.workspace, self.course, self.seed = workspace, workspace.course, seed
+        self._end = time.monotonic() + minutes * 60
+        self.prompter = Prompter(self.time_left)
+
+    @property
+    def left(self) -> float:
+        return self._end - time.monotonic()
+
+    def time_left(self) -> str:
+        return debrief.time_left(self.left)
+
+    def take(self, item: drills.Item) -> Verdict:
+        draw = Draw(f"{self.seed} {item.topic}")
+        if item.kind == "Derive":
+            return self._question(
+                item.topic, drills.problems(self.course)[item.topic][item.variant]
+            )
+        for followup in followups_of(self.course, item.topic.partition(".")[0]):
+            if followup.id == item.topic:
+                return self._question(item.topic, followup.pose(draw))
+        entry = self.course.entry(item.topic)
+        if entry.kind == "derivation":
+            return self._question(entry.id, aids.as_question(self.course, entry))
+        if item.kind == "Recall":
+            return self._from_blank(entry)
+        planted = bugs.bugs_in(self.course, entry)
+        return self._hunt(draw.choice([b for b in planted if b.slug == item.variant] or planted))
+
+    def _question(self, id: str, ask: Ask) -> Verdict:
+        lines: list[str] = []
+        try:
+            asking.put(self.prompter, ask, lines)
+        except EOFError:
+            if not lines:
+                raise
+        if isinstance(ask, Spoken):
+            lines = [asking.self_score(self.prompter, ask)]
+        verdict = _shown(marking.mark(id, ask, "\n".join(lines)))
+        if verdict.status != "passed" or not isinstance(ask, Formula):
+            terminal.lines(debrief.model_lines(marking.model_answer(ask), isinstance(ask, Formula)))
+        return verdict
+
+    def _from_blank(self, entry: Entry) -> Verdict:
+        terminal.say(f"Write `{entry.name}` again from blank. {entry.task}")
+        page = self._page(
+            entry, pages.one_exercise(self.course, entry, stubs.stub(self.course, entry))
+        )
+        asking.write_on(self.prompter, page)
+        verdict = _shown(pages.grade(self.course, page.parent, [entry])[0])
+        if verdict.status != "passed":
+            terminal.lines(debrief.model_lines(aids.solution_text(self.course, entry), fixed=True))
+        return verdict
+
+    def _page(self, entry: Entry, content: str) -> Path:
+        folder = self.workspace.unused_path("drills", entry.id) / "board"
+        return pages.lay_out(self.course, folder, entry.chapter, content)
+
+    def _hunt(self, bug: bugs.Bug) -> Verdict:
+        terminal.say(f"One line of this is wrong. The task was: {bug.entry.task}\n")
+        terminal.console.print(terminal.source("\n".join(bug.lines), python=True, numbered=True))
+        terminal.say("\nType its number. Or mend it: the number, a colon, and the new line.", "dim")
+        number, new = self._line_and_mending(len(bug.lines))
+        if number and number != bug.line and not new:
+            terminal.say(f"If it can be mended on line {number}, type that line as it should be.")
+            new = self.prompter.line("> ").strip()
+        found = number == bug.line
+        if number and new:
+            lines = list(bug.lines)
+            old = lines[number - 1]
+            lines[number - 1] = old[: len(old) - len(old.lstrip())] + new
+            page = self._page(bug.entry, bug.page(self.course, lines))
+            found = pages.grade(self.course, page.parent, [bug.entry])[0].status in DONE
+        opening = (
+            "Right." if found else "That does not mend it." if new else f"It is line {bug.line}."
+        )
+        evidence = (f"{bug.line}: {bug.mended.strip()}",)
+        return _shown(
+            Verdict(
+                bug.entry.id,
+                "passed" if found else "wrong",
+                f"{opening} {bug.explanation}",
+                evidence=evidence,
+            )
+        )
+
+    def _line_and_mending(self, count: int) -> tuple[int | None, str]:
+        while reply := self.prompter.line("> ").strip():
+            found = re.fullmatch(r"(?:line\s*)?(\d{1,4})\s*[:.]?\s*(.*)", reply, re.IGNORECASE)
+            if found and 1 <= int(found[1]) <= count:
+                return int(found[1]), found[2]
+            terminal.say(f"Start with a number from 1 to {count}.", "yellow")
+        return None, ""
+
+
+def _shown(verdict: Verdict) -> Verdict:
+    """To pass a question over is to miss it, as far as the schedule goes."""
+    if verdict.status == "todo":
+        verdict = replace(verdict, status="incomplete", summary=PASSED_OVER)
+    _, *rest = text.lines(verdict, terminal.UNICODE, advise=False)
+    terminal.say(
+        f"{text.mark(verdict.status, terminal.UNICODE)} {verdict.status}",
+        f"bold {terminal.colour(verdict.status)}",
+    )
+    terminal.lines(rest)
+    return verdict

@@ -1,0 +1,110 @@
+"""Marks the reply to a follow-up."""
+
+import math
+import re
+from string import ascii_lowercase
+
+from chalkup.grading.exercise import Draw
+from chalkup.practice.followups import Ask, Choice, Formula, Numbers, Shape, Spoken
+from chalkup.verdict import NOT_STARTED, Verdict
+
+RELATIVE_SLACK = 0.01
+ABSOLUTE_SLACK = 0.005
+"""Two decimal places are enough, unless they would round the value away."""
+_NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|inf(?:inity)?|nan)"
+
+
+def options(ask: Choice) -> dict[str, str]:
+    """By letter, in an order that gives nothing away and is the same each time."""
+    shuffled = Draw(ask.prompt).sample([ask.right, *ask.others], len(ask.others) + 1)
+    return dict(zip(ascii_lowercase, shuffled, strict=False))
+
+
+def how_to_answer(ask: Ask) -> str:
+    match ask:
+        case Choice():
+            return "Type a letter."
+        case Numbers(values=[_]):
+            return "Type a number, such as 0.25 or 1/4."
+        case Numbers(values=values):
+            return f"Type {len(values)} numbers, with commas between them."
+        case Shape():
+            return "Type a shape, such as (4, 2)."
+        case Spoken():
+            return "Answer aloud, then press Enter."
+    return "Type a step a line, or just the answer. An empty line ends it, and `undo` rubs one out."
+
+
+def right_reply(ask: Ask) -> str:
+    match ask:
+        case Choice():
+            return next(letter for letter, text in options(ask).items() if text == ask.right)
+        case Numbers():
+            return ", ".join(f"{value + 0.0:.{10 if ask.exact else 4}g}" for value in ask.values)
+        case Shape():
+            return str(tuple(ask.shape))
+    return ask.model
+
+
+def model_answer(ask: Ask) -> str:
+    if isinstance(ask, Choice):
+        return f"({right_reply(ask)}) {ask.right}\n{ask.model}"
+    return f"{right_reply(ask)}\n{ask.model}" if isinstance(ask, Numbers | Shape) else ask.model
+
+
+def mark(id: str, ask: Ask, reply: str) -> Verdict:
+    """For a spoken answer, the reply has a y or an n for each of its points."""
+    if not reply.strip():
+        return Verdict(id, "todo", NOT_STARTED)
+    if isinstance(ask, Formula):
+        from chalkup.algebra.derivation import check
+
+        return check(id, ask.question, reply)
+    if isinstance(ask, Spoken):
+        made, needed = reply.count("y"), len(ask.points)
+        text = f"You made {made} of {needed} points, by your own count."
+        return Verdict(id, "passed" if 2 * made > needed else "incomplete", text)
+    right = _is_right(ask, reply.strip().lower())
+    if right is None:
+        return Verdict(id, "unreadable", f"That cannot be read. {how_to_answer(ask)}")
+    return (
+        Verdict(id, "passed", "Right.") if right else Verdict(id, "wrong", f"Not {reply.strip()}.")
+    )
+
+
+def _is_right(ask: Ask, reply: str) -> bool | None:
+    if isinstance(ask, Choice):
+        by_text = {text.lower(): text for text in options(ask).values()}
+        chosen = (by_text | options(ask)).get(reply.strip("(). ")) or by_text.get(reply)
+        return None if chosen is None else chosen == ask.right
+    if isinstance(ask, Shape):
+        sizes = _numbers(re.sub(r"[x×*]|by", ",", reply))
+        return None if sizes is None else tuple(sizes) == tuple(ask.shape)
+    assert isinstance(ask, Numbers)
+    numbers = _numbers(reply)
+    if numbers is None or len(numbers) != len(ask.values):
+        return None
+    return all(
+        _close(yours, right, ask.exact) for yours, right in zip(numbers, ask.values, strict=True)
+    )
+
+
+def _numbers(reply: str) -> list[float] | None:
+    """Labels such as `a =` and brackets are passed over."""
+    text = re.sub(r"[^\s,;=]{1,30}\s*=|[()\[\]]|\band\b", " ", reply[:1000].replace("−", "-"))
+    numbers = []
+    for word in re.sub(r"\s*/\s*", "/", re.sub("[,;]", " ", text)).rstrip(". ").split():
+        found = re.fullmatch(rf"({_NUMBER})(?:/({_NUMBER}))?(%?)", word)
+        if not found or float(found[2] or 1) == 0:
+            return None
+        numbers.append(float(found[1]) / float(found[2] or 1) / (100 if found[3] else 1))
+    return numbers
+
+
+def _close(yours: float, right: float, exact: bool) -> bool:
+    if math.isnan(right):
+        return math.isnan(yours)
+    if exact:
+        return math.isclose(yours, right, rel_tol=1e-6)
+    near_zero = min(ABSOLUTE_SLACK, abs(right) / 10) if abs(right) > 1e-9 else 1e-9
+    return math.isclose(yours, right, rel_tol=RELATIVE_SLACK, abs_tol=near_zero * 1.0001)

@@ -1,0 +1,54 @@
+"""Pages to write code on, away from `exercises/`."""
+
+import ast
+from pathlib import Path
+
+from chalkup.course import source, stubs
+from chalkup.course.answers import Answers
+from chalkup.course.catalogue import Course, Entry, file_name
+from chalkup.course.files import write_atomically
+from chalkup.grading.supervisor import Supervisor
+from chalkup.verdict import Verdict
+
+IMPORTS = "import numpy as np\n"
+
+
+def lay_out(course: Course, folder: Path, chapter: str, text: str) -> Path:
+    """The page, unless it is there already, with earlier chapters' stubs for it to import."""
+    path = folder / file_name(chapter, "code")
+    for earlier in list(course.chapters)[: list(course.chapters).index(chapter)]:
+        if not (file := folder / file_name(earlier, "code")).exists():
+            write_atomically(file, stubs.stub_file(course, earlier, "code"))
+    if not path.exists():
+        write_atomically(path, text)
+    return path
+
+
+def signatures(course: Course, entries: list[Entry]) -> str:
+    """The stubs with no task in them."""
+    texts = [stubs.stub(course, entry) for entry in entries]
+    bare = (source.without_docstrings(ast.parse(text).body[0], text.split("\n")) for text in texts)
+    return "\n\n\n".join(bare).replace("raise NotImplementedError", "...") + "\n"
+
+
+def tasks(course: Course, chapter: str) -> str:
+    """What an interviewer would say: the chapter's conventions, and each docstring."""
+    tree = ast.parse(stubs.stub_file(course, chapter, "code"))
+    said = [ast.get_docstring(tree) or ""]
+    for top in (node for node in tree.body if isinstance(node, source.Definition)):
+        for node in (top, *(top.body if isinstance(top, ast.ClassDef) else ())):
+            if isinstance(node, source.Definition) and (task := ast.get_docstring(node)):
+                name = top.name if node is top else f"{top.name}.{node.name}"
+                said.append(f"`{name}`: {task}")
+    return "\n\n".join(said)
+
+
+def one_exercise(course: Course, entry: Entry, program: str) -> str:
+    """A page for one exercise, on which the chapter's other exercises can be called."""
+    others = [e for e in course.entries_of(entry.chapter, "code") if e != entry]
+    given = "# These are given: you may call them, and the reference stands in."
+    return f"{IMPORTS}\n\n{program}\n\n{given}\n\n\n{signatures(course, others)}"
+
+
+def grade(course: Course, folder: Path, entries: list[Entry]) -> list[Verdict]:
+    return [graded.verdict for graded in Supervisor(Answers(course, folder)).grade(entries)]
