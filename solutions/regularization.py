@@ -43,7 +43,7 @@ def ridge(X: Array, y: Array, lam: float) -> Array:
     design = design_matrix(X)
     penalty = lam * np.eye(design.shape[1])
     penalty[0, 0] = 0
-    return np.linalg.solve(design.T @ design + penalty, design.T @ y)
+    return np.asarray(np.linalg.solve(design.T @ design + penalty, design.T @ y))
 
 
 def soft_threshold(values: Array, amount: float) -> Array:

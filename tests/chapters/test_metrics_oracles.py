@@ -1,0 +1,112 @@
+"""The metrics chapter's reference, against outside oracles, and some whole answers."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+from kit import grade, reference
+from scipy import special, stats
+from sklearn import metrics as oracle
+from sklearn.calibration import calibration_curve
+from sklearn.datasets import load_breast_cancer
+
+metrics = reference("metrics")
+
+
+def generated(seed):
+    """Few distinct probabilities, so that many are equal."""
+    generator = np.random.default_rng(seed)
+    p = generator.choice(generator.random(3 + 4 * seed), 60)
+    return (generator.random(len(p)) < p).astype(int), p
+
+
+def benign_by_radius():
+    X, y = load_breast_cancer(return_X_y=True)
+    return y, special.expit(-3 * stats.zscore(X[:, 0]))
+
+
+@pytest.fixture(params=[*map(generated, range(4)), benign_by_radius()])
+def forecast(request):
+    return request.param
+
+
+def assert_counts_and_ratios_match(y, predicted):
+    tn, fp, fn, tp = oracle.confusion_matrix(y, predicted, labels=[0, 1]).ravel()
+    assert metrics.confusion_counts(y, predicted) == (tp, fp, fn, tn)
+    ours = [score(y, predicted) for score in (metrics.precision, metrics.recall, metrics.f1)]
+    theirs = oracle.precision_recall_fscore_support(y, predicted, average="binary", zero_division=0)
+    assert ours == pytest.approx(theirs[:3])
+
+
+def test_counts_and_ratios_match_scikit_learn(forecast):
+    y, p = forecast
+    assert_counts_and_ratios_match(y, (p > 0.5).astype(int))
+
+
+def test_counts_and_ratios_match_on_every_pair_of_examples():
+    for labels in product((0, 1), repeat=4):
+        assert_counts_and_ratios_match(*np.reshape(labels, (2, 2)))
+
+
+def test_the_roc_curve_and_its_area_match_scikit_learn(forecast):
+    fpr, tpr, _ = oracle.roc_curve(*forecast, drop_intermediate=False)
+    np.testing.assert_allclose(metrics.roc_curve(*forecast), (fpr, tpr))
+    assert metrics.roc_auc(*forecast) == pytest.approx(oracle.roc_auc_score(*forecast))
+
+
+def test_the_weighted_loss_matches_scikit_learn(forecast):
+    y, p = forecast
+    total = oracle.log_loss(y, p, sample_weight=np.where(y, 4, 0.5), normalize=False)
+    assert metrics.weighted_loss(y, p, 4, 0.5) == pytest.approx(total / len(y))
+
+
+def test_a_certain_right_answer_costs_nothing():
+    assert metrics.weighted_loss(np.array([1, 0]), np.array([1.0, 0.0]), 2, 3) == 0
+
+
+@pytest.mark.parametrize("bins", [1, 5, 12])
+def test_the_bins_match_scikit_learn(forecast, bins):
+    mean, share, _ = metrics.calibration_bins(*forecast, bins)
+    np.testing.assert_allclose((share, mean), calibration_curve(*forecast, n_bins=bins))
+
+
+def test_edges_fall_as_in_a_numpy_histogram():
+    p = np.array([0, 0.25, 0.25, 0.75, 0.8, 1])
+    counts, _ = np.histogram(p, 4, (0, 1))
+    assert list(metrics.calibration_bins(np.ones(6, int), p, 4)[2]) == list(counts[counts > 0])
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "mistake"),
+    [
+        (
+            "confusion_counts",
+            "(y, q): return sum(y & q), sum(~y & q), sum(y & ~q), sum(~y & ~q)",
+            "bitwise-not",
+        ),
+        ("precision", "(y, q): return y[q == 1].mean()", "zero-over-zero"),
+        ("recall", "(y, q): return sum(y * q) / sum(q)", "precision-instead"),
+        ("f1", "(y, q): return (precision(y, q) + recall(y, q)) / 2", "arithmetic-mean"),
+        (
+            "roc_auc",
+            "(y, s): return np.mean([a > b for a in s[y == 1] for b in s[y == 0]])",
+            "ties-lose",
+        ),
+        (
+            "weighted_loss",
+            (
+                "(y, p, w1, w0): return np.average(-np.log(abs(1 - y - p)), weights=w0 + y * (w1 -"
+                " w0))"
+            ),
+            "divided-by-total-weight",
+        ),
+    ],
+)
+def test_a_wrong_answer_is_named(tmp_path, name, source, mistake):
+    verdict = grade(tmp_path, f"metrics.{name}", f"def {name}{source}")
+    assert (verdict.status, verdict.mistake) == ("wrong", mistake)
+
+
+def test_the_area_by_counting_pairs_passes(tmp_path):
+    source = "def roc_auc(y, s): return np.mean(np.sign(s[y == 1, None] - s[y == 0]) + 1) / 2"
+    assert grade(tmp_path, "metrics.roc_auc", source).status == "passed"
