@@ -30,6 +30,9 @@ class Function:
         return self
 
 
+Function.__name__ = "function"  # so that Python's errors speak of it as of any other
+
+
 class OutsideProtocol(Violation, AttributeError):
     """An AttributeError too, so that `hasattr` works."""
 
@@ -58,14 +61,39 @@ def hypothesis(shown, value, derivative, **more):
     return Brought(shown, promise, value=value, derivative=derivative, **more)
 
 
-def formula(text, *slopes):
+def _checked(X, theta):
+    if np.ndim(X) != 2 or np.ndim(theta) != 1:
+        raise Violation(
+            "wrong-arguments",
+            "A hypothesis takes X, with a row for each example, and then theta. This call passes"
+            " something else.",
+        )
+    return X, theta
+
+
+def formula(text, *slopes, check=_checked):
     """A hypothesis. Its slopes are the columns of its derivative."""
     value = Function("X, theta", text)
     derivative = Function("X, theta", f"np.column_stack([{', '.join(slopes)}])")
-    return hypothesis(text, lambda X, theta: value(X, theta), lambda X, theta: derivative(X, theta))
+    return hypothesis(
+        text,
+        lambda X, theta: value(*check(X, theta)),
+        lambda X, theta: derivative(*check(X, theta)),
+    )
 
 
-LINE = formula("theta[0] + X @ theta[1:]", "np.ones(len(X))", "X")
+def _without_ones(X, theta):
+    X, theta = map(np.asarray, _checked(X, theta))
+    if X.shape[1] == len(theta) and (X[:, 0] == 1).all():
+        raise Violation(
+            "ones-added",
+            "A column of ones is added to X. Pass X on as it is: the intercept is the hypothesis's"
+            " own business.",
+        )
+    return X, theta
+
+
+LINE = formula("theta[0] + X @ theta[1:]", "np.ones(len(X))", "X", check=_without_ones)
 WAVE = formula(
     "theta[0] * np.sin(theta[1] * X[:, 0])",
     "np.sin(theta[1] * X[:, 0])",
@@ -111,12 +139,21 @@ def arctan_of(scores):
 
 def cost_of(model, name, loss, slope):
     """The mean of a loss, which is a function of the error. `slope` is its derivative."""
+
+    def errors(X, y, theta):
+        if np.ndim(X) != 2 or np.shape(y) != (len(X),):
+            raise Violation(
+                "wrong-arguments",
+                "A cost takes X, y and theta, in that order. This call passes something else.",
+            )
+        return model.value(X, theta) - y
+
     return Brought(
         f"mean {name} of {repr(model)[1:-1]}",
         "a cost is only sure to have the methods `value` and `gradient`",
-        value=lambda X, y, theta: float(np.mean(loss(model.value(X, theta) - y))),
+        value=lambda X, y, theta: float(np.mean(loss(errors(X, y, theta)))),
         gradient=lambda X, y, theta: (
-            slope(model.value(X, theta) - y) @ model.derivative(X, theta) / len(y)
+            slope(errors(X, y, theta)) @ model.derivative(X, theta) / len(y)
         ),
     )
 

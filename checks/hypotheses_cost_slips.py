@@ -196,6 +196,7 @@ def add_cross_entropy_slips(slip):
     _add_mean_and_chain_slips(slip)
     _add_log_loss_slips(slip)
     _add_log_loss_gradient_slips(slip)
+    _add_other_branch_slips(slip)
 
 
 def _add_log_loss_slips(slip):
@@ -301,6 +302,21 @@ def _add_log_loss_slips(slip):
     )
 
 
+def _add_other_branch_slips(slip):
+    for slug, fault, factor in [
+        ("sum-not-mean", "you sum over the examples. The cost is a mean", "len(y)"),
+        ("negated", "the sign is the wrong way round", "-1"),
+    ]:
+        slip(
+            slug,
+            f"For a hypothesis that is not logistic, {fault}.",
+            *(
+                {result: f"{result} * (1 if {IS_LOGISTIC} else {factor})"}
+                for result in ("np.mean(costs)", CHAIN)
+            ),
+        )
+
+
 def _add_log_loss_gradient_slips(slip):
     slip(
         "cancelled-too-early",
@@ -339,12 +355,6 @@ def _add_log_loss_gradient_slips(slip):
         "negated",
         "For a logistic hypothesis the sign is the wrong way round. A gradient points uphill.",
         {BY_P: f"{BY_P} * (-1 if {IS_LOGISTIC} else 1)"},
-    )
-    slip(
-        "negated",
-        "For a hypothesis that is not logistic, the sign is the wrong way round. A gradient points"
-        " uphill.",
-        {BY_P: f"{BY_P} * (1 if {IS_LOGISTIC} else -1)"},
     )
     slip(
         "one-term-sign",

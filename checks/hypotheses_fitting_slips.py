@@ -30,6 +30,11 @@ def add_loop_slips(slip):
         "It returns the theta that it was given. Is the new one kept?",
         {STEP: "theta"},
     )
+    slip(
+        "stops-early",
+        "It stops once the gradient is small. The task asks for exactly `steps` updates.",
+        {"* gradient": "* gradient * (abs(gradient).max() > 1e-6)"},
+    )
     slip("off-by-one", "It makes one update too many.", {"range(steps)": "range(steps + 1)"})
     slip("off-by-one", "It makes one update too few.", {"range(steps)": "range(1, steps)"})
     slip(

@@ -1,9 +1,13 @@
 """Inputs for any hypothesis or cost, and how one is put through its methods."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from chalkup.grading.exercise import Violation
 
+from ..solutions.hypotheses import design_matrix
+from ..solutions.logistic import sigmoid
 from .brought import CUBE, LINE, PRODUCT, WAVE
 
 FAR_SCORES = [sign * size for size in (40.0, 800.0, 1000.0, 100.0, 30.0, 20.0) for sign in (1, -1)]
@@ -51,6 +55,38 @@ def both_methods(make, slope, **arguments):
 
 def drive_hypothesis(subject, X, theta, **settings):
     return both_methods(lambda: subject(*settings.values()), "derivative", X=X, theta=theta)
+
+
+def drive_linear(subject, X, theta):
+    try:
+        yield from drive_hypothesis(subject, X, theta)
+    except ValueError:
+        expects_ones = False
+        with suppress(Exception):
+            design = design_matrix(X)
+            expects_ones = np.allclose(subject().value(design, theta), design @ theta)
+        if not expects_ones:
+            raise
+        raise Violation(
+            "intercept-missing",
+            "It takes X to have a column of ones already. X has none, so theta has one entry more"
+            " than a row.",
+        ) from None
+
+
+def drive_logistic(subject, X, theta, **settings):
+    yield from drive_hypothesis(subject, X, theta, **settings)
+    model = subject(*settings.values())
+    kept = getattr(model, "underlying", None)
+    if not (
+        hasattr(kept, "value")
+        and np.allclose(sigmoid(np.asarray(kept.value(X, theta))), model.value(X, theta), atol=0.01)
+    ):
+        raise Violation(
+            "underlying-not-kept",
+            "`self.underlying` does not hold the hypothesis that scores. A cost will look for it"
+            " there, even when it is the default one.",
+        )
 
 
 def drive_cost(subject, hypothesis, X, y, theta):

@@ -6,6 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from chalkup.grading.exercise import Exercise, Violation
+from chalkup.grading.showing import show_shape
+from chalkup.grading.values import to_value
 
 from ..solutions import optimizers
 from .brought import Function
@@ -29,7 +31,8 @@ def rows_of(batch, X, y):
     if X_batch.shape[1:] != X.shape[1:] or y_batch.ndim != 1:
         raise Violation(
             "not-pairs",
-            "Each batch must be a pair: a 2-D block of rows of X, then a 1-D array of their y.",
+            f"A batch is {show_shape(to_value(batch))}. It must be a pair: a 2-D block of rows of"
+            " X, just as they are, and a 1-D array of their y.",
         )
     position = {tuple(row): index for index, row in enumerate(X.tolist())}
     rows = [position.get(tuple(row)) for row in X_batch.tolist()]
@@ -38,7 +41,8 @@ def rows_of(batch, X, y):
     if y[rows].tolist() != y_batch.tolist():
         raise Violation(
             "labels-misaligned",
-            "Rows are parted from their labels. X and y must be put in one and the same order.",
+            f"Rows {rows[:8]} of X come with the labels {y_batch.tolist()[:8]}, but theirs are"
+            f" {y[rows].tolist()[:8]}. Take X and y in one and the same order.",
         )
     return rows
 
@@ -116,9 +120,9 @@ def drive_minibatches(subject, X, y, batch_size, seed):
 
     rng = np.random.default_rng(seed)
     first = epoch(rng)
-    yield "", sorted(map(len, first), reverse=True)
     if len(y) >= TELLS_A_SHUFFLE and np.array_equal(X, before[0]):
         check_shuffles(first, epoch(rng), epoch(np.random.default_rng(seed)))
+    yield from ()  # right answers share no value, only the properties above
 
 
 def epochs(draw):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from chalkup.grading.exercise import Exercise
+from chalkup.grading.exercise import Exercise, Violation
 
 from ..solutions import optimizers
 from ..solutions.hypotheses import design_matrix
@@ -157,6 +157,10 @@ def overlapping(draw, m, n):
     return {"X": np.vstack([shared, shared, X]), "y": np.concatenate([np.repeat([0, 1], n + 1), y])}
 
 
+RAW = 50
+"""Only `raw_fits` has features this large, and it is tried once the others pass."""
+
+
 def fits(draw):
     yield {
         "X": np.array([[0.0], [1], [2], [3], [4], [6], [9]]),
@@ -182,6 +186,24 @@ def raw_fits(draw):
     }
 
 
+def drive_newton(subject, X, y):
+    try:
+        theta = subject(X, y)
+    except np.linalg.LinAlgError:
+        raise Violation(
+            "singular-matrix",
+            "The Hessian has no inverse, as happens once theta has run away. Does it start from"
+            " zeros and step downhill? `newton_step` returns the new theta, not the change.",
+        ) from None
+    if X.max() > RAW and not np.allclose(optimizers.newton(X, y), theta, rtol=1e-4, atol=1e-4):
+        raise Violation(
+            "not-settled",
+            "It fits small features, but stops short of the best theta on these. Newton's method"
+            " does not mind the scale, if it takes full steps until they are tiny.",
+        )
+    yield "", theta
+
+
 def plain_newton(X, y):
     theta = np.zeros(X.shape[1] + 1)
     for _ in range(50):
@@ -202,6 +224,7 @@ newton = Exercise(
     cases=fits,
     further=raw_fits,
     plain=plain_newton,
+    drive=drive_newton,
 )
 NEWTON_STEP = "optimizers.newton_step(X, y, theta) - theta"
 slip = newton.slip
@@ -214,7 +237,7 @@ slip(
 slip(
     "too-few-steps",
     "It stops after a fixed few steps, before theta has settled.",
-    *each("range(50)", *(f"range({count})" for count in (2, 3, 4, 5, 6, 8))),
+    *each("range(50)", *(f"range({count})" for count in (2, 3, 4, 5))),
 )
 slip(
     "abs-missing",

@@ -3,26 +3,39 @@
 import numpy as np
 
 from chalkup.grading.exercise import Exercise, Violation
+from chalkup.grading.values import to_value
 
 from ..solutions import optimizers
 from .hypotheses_model_slips import each
 
 
 def drive_steps(subject, theta, gradients, **settings):
-    """A second optimizer steps in between, as it would for another layer."""
+    """A second optimizer, as for another layer, must not feel the first one's steps."""
     ours, other = subject(*settings.values()), subject(*settings.values())
-    start, firsts = theta.copy(), []
+    start, thetas = (theta.copy(), gradients[0].copy()), []
     for index, gradient in enumerate(gradients):
         result = ours.step(theta, gradient)
         yield f"step(theta, gradients[{index}]) for a new theta", result
+        thetas.append(np.array(result))
         theta = np.array(result)
-        firsts = firsts or [theta.copy()]
-    if not np.allclose(other.step(start, gradients[0].copy()), firsts[0], equal_nan=True):
+    if not np.allclose(other.step(*start), thetas[0], equal_nan=True):
         raise Violation(
             "shared-state",
             "A second optimizer carries on from the first one's memory. Keep it on `self`, and set"
             " it in `__init__`.",
         )
+
+
+def drive_adam(subject, **case):
+    for index, (label, result) in enumerate(drive_steps(subject, **case)):
+        first_is_tame = index == 0 and (case["gradients"][0] > 0).all()
+        if first_is_tame and not np.isfinite(to_value(result).numbers).all():
+            raise Violation(
+                "count-from-zero",
+                "The very first step is not finite. Is the count of steps still 0 there? Then the"
+                " correction for bias divides by 0.",
+            )
+        yield label, result
 
 
 def journey(draw, steps, size):
@@ -178,9 +191,13 @@ slip(
 
 
 def adam_runs(draw):
+    settings = {"learning_rate": 0.5, "beta1": 0.6, "beta2": 0.8, "epsilon": 1e-8}
+    yield settings | {
+        "theta": np.array([1.0, -2.0]),
+        "gradients": np.array([[2.0, 3.0], [4.0, -1.0], [-1.0, 0.0], [0.5, 2.0]]),
+    }
     # Large epsilons and small betas, since at the defaults most slips are too faint to see.
     for size, beta1, beta2, epsilon in [
-        (2, 0.6, 0.8, 1e-8),
         (1, 0.9, 0.999, 1e-8),
         (3, 0.7, 0.9, 0.5),
         (2, 0.8, 0.4, 0.2),
@@ -234,7 +251,7 @@ Adam = Exercise(
     cases=adam_runs,
     further=other_adam_runs,
     plain=PlainAdam,
-    drive=drive_steps,
+    drive=drive_adam,
 )
 FIRST_BIAS, SECOND_BIAS = " / (1 - beta1**t)", " / (1 - beta2**t)"
 DENOMINATOR = "(np.sqrt(v_hat) + epsilon)"
@@ -265,6 +282,7 @@ slip(
     "The correction is always that of the first step. It must fade as the steps are counted.",
     {KEPT: "= m, v, 0"},
 )
+slip("count-from-zero", "The first step has t = 0.", {"= 0, 0, 0": "= 0, 0, -1"})
 slip(
     "off-by-one",
     "The count of steps is one too high. The first step has t = 1.",

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from chalkup.grading.exercise import Exercise, Violation
+from chalkup.grading.exercise import Exercise
 
 from ..solutions import hypotheses
 from ..solutions.logistic import sigmoid
@@ -24,6 +24,8 @@ from .hypotheses_inputs import (
     SHAPES,
     drive_cost,
     drive_hypothesis,
+    drive_linear,
+    drive_logistic,
     far_point,
     not_small,
     point,
@@ -80,7 +82,7 @@ LinearHypothesis = Exercise(
     ),
     cases=lines,
     plain=PlainLinear,
-    drive=drive_hypothesis,
+    drive=drive_linear,
     examples=("X",),
 )
 model_slips.add_linear_slips(LinearHypothesis.slip)
@@ -158,18 +160,6 @@ def default_classifiers(draw):
 
 def far_classifiers(draw):
     return ({"underlying": LINE, **far_point(z)} for z in FAR_SCORES)
-
-
-def drive_logistic(subject, X, theta, **settings):
-    yield from drive_hypothesis(subject, X, theta, **settings)
-    kept = getattr(subject(*settings.values()), "underlying", None)
-    if not hasattr(kept, "value"):
-        raise Violation(
-            "underlying-not-kept",
-            "`self.underlying` does not hold the hypothesis that scores. A cost will look for it"
-            " there, even when it is the default one.",
-        )
-    yield "underlying.value(X, theta)", kept.value(X, theta)
 
 
 class PlainLogistic:
