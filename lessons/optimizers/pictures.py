@@ -1,0 +1,79 @@
+import numpy as np
+
+from chalkup.display.pictures import picture
+
+from ...solutions.regularization import logistic_cost, logistic_gradient
+from ..drawing import cost_contours
+from ..logistic.data import challenger
+
+CURVATURES = np.array([1.0, 40.0])
+
+
+def path(step, start, steps):
+    points = [np.array(start, dtype=float)]
+    for _ in range(steps):
+        points.append(np.array(step(points[-1].copy()), dtype=float))
+    return np.array(points)
+
+
+@picture("gradient_check")
+def error_against_step(ax, use):
+    """With a large h, the function bends between the probes. With a tiny h, their difference drowns
+    in rounding. Only in between does a small bug stand out.
+    """
+    theta, sizes = np.array([0.3, 1.1, -0.8]), np.logspace(-14, 0, 57)
+    for gradient, label in (
+        (np.exp, "right gradient"),
+        (lambda t: 1.01 * np.exp(t), "1% too large"),
+    ):
+        errors = [
+            use.gradient_check(lambda t: np.exp(t).sum(), gradient, theta.copy(), h) for h in sizes
+        ]
+        ax.loglog(sizes, errors, ".-", label=label)
+    ax.set(xlabel="step h", ylabel="relative error")
+    ax.legend(loc="lower left")
+
+
+@picture("Momentum", "Adam", panels=3)
+def narrow_valley(axes, use):
+    """Forty steps down a valley that curves 40 times more sharply across than along. Plain descent
+    zigzags and crawls, momentum gathers speed along the floor, and Adam gives each direction a
+    scale of its own.
+    """
+    rules = {
+        "plain descent, rate 0.045": use.Momentum(0.045, 0.0),
+        "momentum, rate 0.045, beta 0.6": use.Momentum(0.045, 0.6),
+        "Adam, rate 0.5, beta1 0.6": use.Adam(0.5, 0.6),
+    }
+    for ax, (title, rule) in zip(axes, rules.items(), strict=True):
+        cost_contours(ax, lambda *theta: CURVATURES @ np.square(theta) / 2, (-10, 3), (-2, 2))
+        points = path(lambda theta, rule=rule: rule.step(theta, CURVATURES * theta), (-9, 1.5), 40)
+        ax.plot(*points.T, "o-", markersize=3, linewidth=1)
+        ax.plot(0, 0, "*", color="tab:red", markersize=10)
+        ax.set(title=title, xlabel="theta[0]", ylabel="theta[1]")
+
+
+@picture("newton_step", panels=2)
+def descent_against_newton(axes, use):
+    """The shuttle flights, with temperature in tens of degrees above 60 °F. Descent gains digits at
+    a steady rate. Newton's method, once it is near, doubles them with each step.
+    """
+    temperatures, y = challenger()
+    X = (temperatures[:, None] - 60) / 10
+
+    def gradient(theta):
+        return logistic_gradient(X, y, theta, 0.0)
+
+    cost_contours(
+        axes[0], lambda a, b: logistic_cost(X, y, np.array([b, a]), 0.0), (-3, 0.5), (-0.8, 1.8)
+    )
+    for label, points in [
+        ("descent", path(lambda theta: theta - 2 * gradient(theta), (0, 0), 25)),
+        ("Newton", path(lambda theta: use.newton_step(X.copy(), y.copy(), theta), (0, 0), 6)),
+    ]:
+        axes[0].plot(points[:, 1], points[:, 0], "o-", markersize=3, label=label)
+        lengths = [max(np.linalg.norm(gradient(theta)), 1e-16) for theta in points]
+        axes[1].semilogy(lengths, "o-", markersize=3, label=label)
+    axes[1].set(xlabel="steps", ylabel="length of the gradient")
+    for ax in axes:
+        ax.legend()

@@ -1,0 +1,172 @@
+"""The optimizers reference against scikit-learn and SciPy, and the grader on whole answers."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from kit import COURSE, grade, reference
+from scipy.optimize import approx_fprime, rosen, rosen_der
+from scipy.special import expit
+from sklearn.datasets import load_breast_cancer, load_diabetes
+from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.neural_network._stochastic_optimizers import AdamOptimizer, SGDOptimizer
+from sklearn.preprocessing import add_dummy_feature, scale
+
+optimizers, hypotheses = reference("optimizers"), reference("hypotheses")
+POINT = np.array([-1.2, 1.0, 0.4])
+
+
+def test_finite_differences_on_the_rosenbrock_function():
+    assert optimizers.numerical_gradient(rosen, POINT) == pytest.approx(rosen_der(POINT), rel=1e-8)
+    assert optimizers.gradient_check(rosen, rosen_der, POINT) < 1e-9
+    assert optimizers.gradient_check(rosen, lambda t: 2 * rosen_der(t), POINT) == pytest.approx(
+        1 / 3
+    )
+    assert optimizers.gradient_check(rosen, lambda t: -rosen_der(t), POINT) == pytest.approx(1)
+
+
+@given(st.integers(1, 60), st.integers(1, 70))
+def test_an_epoch_holds_every_example_once_with_its_label(m, size):
+    y = np.arange(m)
+    batches = optimizers.minibatches(2.0 * y[:, None], y, size, np.random.default_rng(m))
+    assert sorted(np.concatenate([labels for _, labels in batches])) == list(y)
+    assert all(np.array_equal(rows[:, 0], 2 * labels) for rows, labels in batches)
+    assert [len(labels) for _, labels in batches] == [min(size, m - i) for i in range(0, m, size)]
+
+
+def test_sgd_comes_near_least_squares_on_real_data():
+    X, y = load_diabetes(return_X_y=True)
+    X, y = scale(X[:, :4]), scale(y) + 1
+    gradient = hypotheses.SquaredError(hypotheses.LinearHypothesis()).gradient
+    theta = optimizers.sgd(gradient, X, y, np.zeros(5), 0.01, 32, 80, np.random.default_rng(0))
+    best = LinearRegression().fit(X, y)
+    assert theta == pytest.approx([best.intercept_, *best.coef_], abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "oracle"),
+    [
+        (
+            "Momentum",
+            (0.0005, 0.8),
+            lambda p: SGDOptimizer(p, 0.0005, momentum=0.8, nesterov=False),
+        ),
+        # scikit-learn adds epsilon before the correction, so the two agree only without it.
+        ("Adam", (0.05, 0.8, 0.95, 0.0), lambda p: AdamOptimizer(p, 0.05, 0.8, 0.95, 0.0)),
+    ],
+)
+def test_update_rules_follow_scikit_learn(name, settings, oracle):
+    ours, theta, parameters = getattr(optimizers, name)(*settings), POINT, [POINT.copy()]
+    theirs = oracle(parameters)
+    for _ in range(40):
+        theta = ours.step(theta, rosen_der(theta))
+        theirs.update_params(parameters, [rosen_der(parameters[0])])
+        assert theta == pytest.approx(parameters[0])
+
+
+def test_adam_adds_epsilon_to_the_finished_denominator():
+    assert optimizers.Adam(1.0, epsilon=1.0).step(np.zeros(1), np.array([3.0])) == pytest.approx(
+        -0.75
+    )
+
+
+def test_the_hessian_is_the_slope_of_the_gradient():
+    X, y = load_breast_cancer(return_X_y=True)
+    X = scale(X[:, :2])
+    A = add_dummy_feature(X)
+    measured = approx_fprime(POINT, lambda theta: A.T @ (expit(A @ theta) - y) / len(y))
+    assert optimizers.hessian(X, POINT) == pytest.approx(measured, abs=1e-6)
+
+
+def test_newton_matches_scikit_learn_on_unscaled_real_data():
+    X, y = load_breast_cancer(return_X_y=True)
+    best = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12).fit(X[:, :6], y)
+    assert optimizers.newton(X[:, :6], y) == pytest.approx(
+        np.append(best.intercept_, best.coef_), rel=1e-5
+    )
+
+
+def test_newton_gives_the_published_challenger_fit():
+    temperatures, damage = COURSE.module("lessons.logistic.data").challenger()
+    assert optimizers.newton(temperatures[:, None], damage) == pytest.approx(
+        [15.0429, -0.2322], abs=5e-5
+    )
+
+
+NUDGING = """
+    def numerical_gradient(f, theta, h=1e-5):
+        slopes = []
+        for i in range(len(theta)):
+            theta[i] += h
+            above = f(theta)
+            theta[i] -= 2 * h
+            slopes.append((above - f(theta)) / (2 * h))
+            {}
+        return slopes
+"""
+BATCHING = """
+    def minibatches(X, y, size, rng):
+        {}
+        for start in range(0, len(y), size):
+            yield X[start : start + size], y[start : start + size]
+"""
+ROLLING = """
+    class Momentum:
+        def __init__(self, rate, beta=0.9):
+            self.rate, self.beta, self.v = rate, beta, None
+        def step(self, theta, gradient):
+            if self.v is None:
+                self.v = {}
+            else:
+                self.v *= self.beta
+                self.v += gradient
+            return theta - self.rate * self.v
+"""
+ITERATING = """
+    def newton(X, y):
+        theta = np.zeros(X.shape[1] + 1)
+        for _ in range({}):
+            theta = {}
+        return theta
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "mistake"),
+    [
+        ("numerical_gradient", NUDGING.format("theta[i] += h"), None),
+        ("numerical_gradient", NUDGING.format("pass"), "nudge-not-undone"),
+        (
+            "minibatches",
+            BATCHING.format("o = rng.random(len(y)).argsort(); X, y = X[o], y[o]"),
+            None,
+        ),
+        (
+            "minibatches",
+            BATCHING.format("X, y = rng.permutation(X), rng.permutation(y)"),
+            "labels-misaligned",
+        ),
+        (
+            "minibatches",
+            BATCHING.format("o = rng.permutation(len(y)); X[:], y[:] = X[o], y[o]"),
+            "argument-changed",
+        ),
+        (
+            "minibatches",
+            BATCHING.format("k = rng.integers(99); X, y = np.roll(X, k, 0), np.roll(y, k)"),
+            "not-shuffled",
+        ),
+        ("Momentum", ROLLING.format("gradient.copy()"), None),
+        ("Momentum", ROLLING.format("gradient"), "argument-changed"),
+        ("newton", ITERATING.format(30, "newton_step(X, y, theta)"), None),
+        ("newton", ITERATING.format(30, "theta - newton_step(X, y, theta)"), "singular-matrix"),
+        (
+            "newton",
+            ITERATING.format(2000, "theta - logistic_gradient(X, y, theta, 0)"),
+            "not-settled",
+        ),
+    ],
+)
+def test_verdicts_on_whole_answers(tmp_path, name, source, mistake):
+    verdict = grade(tmp_path, f"optimizers.{name}", source)
+    assert (verdict.status, verdict.mistake) == ("wrong" if mistake else "passed", mistake)
