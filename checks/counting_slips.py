@@ -106,6 +106,11 @@ def _add_other_rates(exercise, own, right):
             edits = EVERY_COUNT | {f"return ratio({own})": f"return ratio({rate})"}
             exercise.slip(slug, f"This is {name}. {UNPACKING}", edits)
     exercise.slip(
+        "truncated",
+        "The ratio is rounded down to a whole number. `//` does that; `/` divides.",
+        {f"return ratio({own})": f"return int(ratio({own}))"},
+    )
+    exercise.slip(
         "percentage",
         "This is a percentage. Return a number from 0 to 1.",
         {"return ratio(": "return 100 * ratio("},
@@ -169,6 +174,11 @@ def add_rate_slips(exercise, own):
 def add_f1_slips(f1):
     own = "2 * p * r, p + r"
     _add_other_rates(f1, own, "2 * tp, 2 * tp + fp + fn")
+    f1.slip(
+        "zero-over-zero",
+        "With no positive in either array, your result is 1. The task asks for 0.",
+        {f"ratio({own})": f"ratio({own}) if tp + fp + fn else 1.0"},
+    )
     of_class_0 = "ratio(2 * tn, 2 * tn + fp + fn)"
     for slug, explanation, *forms in [
         (

@@ -192,6 +192,14 @@ def add_lasso_step_slips(lasso_step):
         },
     )
     lasso_step.slip(
+        "gradient-thresholded",
+        "The gradient is thresholded. It is the weights that the penalty pulls towards 0.",
+        *(
+            {SHRINK: f"theta[1:] - learning_rate * soft_threshold(gradient[1:], {amount})"}
+            for amount in ("lam / m", "amount")
+        ),
+    )
+    lasso_step.slip(
         "step-lost",
         "The old weights are thresholded, so their step on the squared error is lost.",
         {"moved[1:]": "theta[1:]"},

@@ -5,6 +5,12 @@ WRONG_ONE_SPARED = "The penalty spares the wrong entries of theta. Only the firs
 
 
 def add_score_slips(exercise):
+    exercise.slip(
+        "ones-missing",
+        "theta has one more entry than X has columns. X has no column of ones to meet the intercept"
+        " until you add one.",
+        *({"theta[0] + X @ theta[1:]": product} for product in ("X @ theta", "np.dot(X, theta)")),
+    )
     for slug, explanation, score in [
         (
             "intercept-missing",
@@ -232,6 +238,12 @@ def add_ridge_slips(ridge):
         {diagonal: "np.eye(n + 1)"},
     )
     slip("wrong-entry-spared", WRONG_ONE_SPARED, {"[0] + [1] * n": "[1] * n + [0]"})
+    slip(
+        "identity-size",
+        "The penalty's matrix has a row for each feature. It needs one for the intercept too.",
+        {diagonal: "np.eye(n)"},
+        {diagonal: "np.diag([0] + [1] * (n - 1))"},
+    )
     slip(
         "added-everywhere",
         "lam is added off the diagonal too. A weight's penalty involves that weight alone.",

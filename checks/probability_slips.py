@@ -112,6 +112,16 @@ def add_calibration_slips(calibration):
         {floor: "np.floor(p * (bins - 1))"},
     )
     slip(
+        "bins-ignored",
+        "There are always ten bins. Use `bins`.",
+        {"    which = np.floor": "    bins = 10\n    which = np.floor"},
+    )
+    slip(
+        "counts-missing",
+        "The third array, the number of examples in each bin, is missing.",
+        {"return mean, share, count": "return mean, share"},
+    )
+    slip(
         "equal-counts",
         "The bins hold equal numbers of examples. The task asks for equal widths.",
         {"which == k": "np.isin(range(len(p)), np.array_split(np.argsort(p), bins)[k])"},

@@ -195,6 +195,26 @@ def add_roc_auc_slips(auc):
         ),
     )
     slip(
+        "ties-share-end-rank",
+        "Equal scores all get the lowest or the highest of their ranks. Give them the mean of those"
+        " ranks.",
+        *(
+            {
+                AREA: (
+                    f"(np.sum(positive[:, None] {test} scores) - sum(range(len(positive) +"
+                    f" {first}))) / pairs"
+                )
+            }
+            for test, first in ((">", 0), (">=", 1))
+        ),
+    )
+    slip(
+        "flipped-when-low",
+        "An area below 0.5 is turned into 1 minus itself. Report it: it shows a ranking that is"
+        " worse than chance.",
+        {AREA: f"0.5 + abs({AREA} - 0.5)"},
+    )
+    slip(
         "order-for-ranks",
         "`argsort` says which example has each rank, not which rank each example has.",
         {AREA: "(np.argsort(scores) @ y - sum(range(len(positive)))) / pairs"},

@@ -158,6 +158,11 @@ def _add_constant_feature_slips(slip):
         {GUARD: f"{GUARD}\n    mean = np.where(deviation == 0, 0, mean)"},
     )
     slip(
+        "one-constant-stops-all",
+        "One constant feature leaves every feature unscaled. Decide column by column.",
+        {GUARD: "deviation if deviation.all() else 1"},
+    )
+    slip(
         "small-deviation-floored",
         "Every deviation below 1 is raised to 1. Only a constant feature goes unscaled.",
         {GUARD: "np.maximum(deviation, 1)"},

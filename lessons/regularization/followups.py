@@ -21,10 +21,10 @@ def one_penalised_update(draw):
         f"Logistic regression has intercept {theta[0]:g} and weight {weight}. There are m = 2"
         f" examples, both with x = {x} and y = {label}. The cost is the mean cross-entropy plus"
         f" lam/(2m) times the squared weight, with lam = {lam}. After one update with learning rate"
-        " 0.1, what are the intercept and the weight?",
+        " 0.5, what are the intercept and the weight?",
         f"The score is 0, so p = 0.5 and the error is {0.5 - label:g}. That is the intercept's"
         " derivative. The weight's is the error times x, plus lam/m times the weight:"
-        f" {gradient[1]:g}. Subtract a tenth of each: {new[0]:g} and {new[1]:g}.",
+        f" {gradient[1]:g}. Subtract half of each: {new[0]:g} and {new[1]:g}.",
         tuple(new.tolist()),
     )
 
@@ -52,7 +52,7 @@ def ridge_with_one_feature(draw):
         f" weight. For x = [-1, 1] and y = {y.tolist()}, what are the intercept and the weight?",
         f"x has mean 0 and the intercept is not penalised, so it is the mean of y, {intercept:g}."
         f" The weight is sum(xy)/(sum(x^2) + lam) = {y[1] - y[0]}/{2 + lam} = {weight:g}.",
-        (intercept, weight),
+        (float(intercept), float(weight)),
     )
 
 
