@@ -1,12 +1,9 @@
 """Inputs for any hypothesis or cost, and how one is put through its methods."""
 
-from contextlib import suppress
-
 import numpy as np
 
 from chalkup.grading.exercise import Violation
 
-from ..solutions.hypotheses import design_matrix
 from ..solutions.logistic import sigmoid
 from .brought import CUBE, LINE, PRODUCT, WAVE
 
@@ -55,23 +52,6 @@ def both_methods(make, slope, **arguments):
 
 def drive_hypothesis(subject, X, theta, **settings):
     return both_methods(lambda: subject(*settings.values()), "derivative", X=X, theta=theta)
-
-
-def drive_linear(subject, X, theta):
-    try:
-        yield from drive_hypothesis(subject, X, theta)
-    except ValueError:
-        expects_ones = False
-        with suppress(Exception):
-            design = design_matrix(X)
-            expects_ones = np.allclose(subject().value(design, theta), design @ theta)
-        if not expects_ones:
-            raise
-        raise Violation(
-            "intercept-missing",
-            "It takes X to have a column of ones already. X has none, so theta has one entry more"
-            " than a row.",
-        ) from None
 
 
 def drive_logistic(subject, X, theta, **settings):

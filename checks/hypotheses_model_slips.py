@@ -66,6 +66,11 @@ def _add_linear_in_theta_slips(slip, features, slopes):
     for slug, explanation, *forms in [
         ("intercept-missing", "The intercept theta[0] is left out.", "{} @ theta[1:]"),
         (
+            "intercept-missing",
+            "theta has one entry more than there are features: the intercept has no column yet.",
+            "{} @ theta",
+        ),
+        (
             "intercept-last",
             "The last entry of theta is used as the intercept. It is the first.",
             "{} @ theta[:-1] + theta[-1]",

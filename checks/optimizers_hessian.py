@@ -130,6 +130,11 @@ slip(
     {"A @ theta": "X @ theta[1:]"},
 )
 slip(
+    "intercept-missing",
+    "X has no column of ones, so it is one column short of theta.",
+    {"design_matrix(X)": "X"},
+)
+slip(
     "intercept-last",
     "The ones are in the last column. The intercept comes first.",
     {"design_matrix(X)": "np.roll(design_matrix(X), -1, axis=1)"},

@@ -345,7 +345,7 @@ slip(
 slip(
     "not-squared",
     "The second moment does not average the square of the gradient.",
-    *each("gradient**2", "abs(gradient)", "m**2"),
+    *each("gradient**2", "gradient", "gradient * 2", "abs(gradient)", "m**2"),
 )
 slip(
     "one-scale-for-all",

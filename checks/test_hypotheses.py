@@ -24,7 +24,6 @@ from .hypotheses_inputs import (
     SHAPES,
     drive_cost,
     drive_hypothesis,
-    drive_linear,
     drive_logistic,
     far_point,
     not_small,
@@ -82,7 +81,7 @@ LinearHypothesis = Exercise(
     ),
     cases=lines,
     plain=PlainLinear,
-    drive=drive_linear,
+    drive=drive_hypothesis,
     examples=("X",),
 )
 model_slips.add_linear_slips(LinearHypothesis.slip)
