@@ -317,3 +317,15 @@ ReLU.slip(
     "Large scores are cut off. The rectifier has no upper limit.",
     {"np.maximum(Z, 0)": "np.clip(Z, 0, 1)"},
 )
+ReLU.slip(
+    "lost-brackets",
+    "The product is compared with 0, since `*` binds tighter than `>`. Put the comparison in"
+    " brackets.",
+    {"upstream * slope": "upstream * self.kept > 0"},
+)
+ReLU.slip(
+    "entries-dropped",
+    "Indexing with a mask drops the other entries. Keep the shape, and make them 0.",
+    {"upstream * slope": "upstream[slope]"},
+    {"np.maximum(Z, 0)": "Z[Z > 0]"},
+)

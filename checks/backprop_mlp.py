@@ -11,10 +11,12 @@ from .backprop_data import two_moons, xor
 from .backprop_weights import SAMPLE, require_distinct, require_drawn_from_rng, require_he_spread
 
 
+def is_dense(layer):
+    return getattr(layer, "W", None) is not None
+
+
 def is_rectifier(layer):
-    return not hasattr(layer, "W") and np.array_equal(
-        layer.forward(np.array([[-2.0, 9.0]])), [[0, 9]]
-    )
+    return not is_dense(layer) and np.array_equal(layer.forward(np.array([[-2.0, 9.0]])), [[0, 9]])
 
 
 def require_layout(network, sizes):
@@ -36,7 +38,7 @@ def require_layout(network, sizes):
             "One layer object is used in two places. It remembers only its latest input, so the"
             " backward pass would be wrong. Make a new one each time.",
         )
-    dense = [layer for layer in layers if hasattr(layer, "W")]
+    dense = [layer for layer in layers if is_dense(layer)]
     shapes, wanted = [np.shape(layer.W) for layer in dense], list(pairwise(sizes))
     if shapes != wanted:
         slug = (
@@ -91,17 +93,20 @@ def learns(network, X, y):
 
 
 def build_networks(subject, sizes, seed, problem=None):
+    def build(rng):
+        return subject(list(sizes), rng)
+
     rng = np.random.default_rng(seed)
-    require_layout(subject(sizes, rng), sizes)
+    require_layout(build(rng), sizes)
     if problem:
         # A right network can start unluckily, so it gets a few starts.
-        if not any(learns(subject(sizes, rng), *PROBLEMS[problem]()) for _ in range(FRESH_STARTS)):
+        if not any(learns(build(rng), *PROBLEMS[problem]()) for _ in range(FRESH_STARTS)):
             raise Violation("does-not-learn", f"Training does not bring it to solve {problem}.")
     else:
         for index, (n_in, n_out) in enumerate(pairwise(sizes)):
 
             def weights(rng, position=2 * index):
-                return np.array(subject(sizes, rng).layers[position].W, dtype=float)
+                return np.array(build(rng).layers[position].W, dtype=float)
 
             require_distinct(W := weights(rng))
             require_drawn_from_rng(weights, seed)

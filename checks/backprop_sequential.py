@@ -167,3 +167,9 @@ Sequential.slip(
     "The layers get a learning rate other than the one that was given.",
     *({"step(learning_rate)\n": f"step({rate})\n"} for rate in (1, 0.1, 0.01)),
 )
+Sequential.slip(
+    "iterator-used-up",
+    "Only the first `backward` runs the layers. What `reversed` gives can be looped over once, so"
+    " call it each time.",
+    {"= layers\n": "= layers\n        self.back = reversed(layers)\n", BACKWARD: "self.back"},
+)

@@ -173,3 +173,8 @@ train.slip(
     "The network that was given has not changed. Train it in place, not a copy.",
     {"    costs = []": "    from copy import deepcopy\n    network, costs = deepcopy(network), []"},
 )
+train.slip(
+    "input-overwritten",
+    "The network's output replaces X, so the next epoch starts from the scores.",
+    {"Z = network": "Z = X = network"},
+)

@@ -44,11 +44,6 @@ Value = Exercise(
 POWER_RULE = "exponent * self.data ** (exponent - 1)"
 slip = Value.slip
 slip(
-    "seed-missing",
-    "The result's own `grad` is never set. The derivative of a thing with respect to itself is 1.",
-    {"self.grad = 1.0": "pass"},
-)
-slip(
     "seed-wrong",
     "The result's own `grad` starts from its data. The derivative of a thing with respect to itself"
     " is 1.",
@@ -68,6 +63,12 @@ for slug, edits in {
     "plain-number": {"other if isinstance(other, Value) else Value(other)": "other"},
 }.items():
     slip(slug, FAULTS[slug], edits)
+slip(
+    "not-propagated",
+    "No derivative reaches the inputs of a sum. Does the result remember how to hand it back, and"
+    " does `backward` ask it to?",
+    {", (self, 1), (other, 1)": ""},
+)
 slip(
     "factors-swapped",
     "Each factor gets its own data as its slope. The slope in one factor is the other factor.",
@@ -94,6 +95,7 @@ slip(
     "graph-cut",
     "The result has the right data, but no derivative gets through it. It must remember what it was"
     " computed from.",
+    {", (self, other.data), (other, self.data)": ""},
     {"self * -1": "Value(-self.data)"},
     {"self + -other": "Value(self.data - self._lift(other).data)"},
     {"-self + other": "Value(other - self.data)"},
@@ -176,4 +178,10 @@ slip(
     "log-base",
     "The logarithm has the wrong base. Use the natural one.",
     *({"math.log(": f"math.log{base}("} for base in (2, 10)),
+)
+# Last, since with no seed every operation looks as if it handed nothing back.
+slip(
+    "seed-missing",
+    "The result's own `grad` is never set. The derivative of a thing with respect to itself is 1.",
+    {"self.grad = 1.0": "pass"},
 )

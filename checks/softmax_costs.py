@@ -97,6 +97,7 @@ cross_entropy.slip(
     "labels-as-rows",
     "The labels are used to pick rows. A label picks a column, in its own example's row.",
     {PICK: "P[y]"},
+    {LOG: "np.logaddexp.reduce(Z, axis=1) - Z[y]"},
     {PICK: "P[y, np.arange(len(y))]"},
 )
 cross_entropy.slip(
@@ -149,7 +150,11 @@ cross_entropy.slip(
     "label-as-weight",
     "The label multiplies the cost. It is the position of a class, not a one-hot row.",
     {LOG: f"y * {LOG}"},
-    {LOG: "-y * np.log(P).sum(axis=1)"},
+    *(
+        {LOG: f"-{labels} * np.log(P){scale}"}
+        for labels in ("y", "y[:, None]")
+        for scale in ("", " * Z.shape[1]")
+    ),
 )
 cross_entropy.slip(
     "shifted-once",

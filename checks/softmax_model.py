@@ -183,6 +183,8 @@ def descents(draw):
 def longer_descents(draw):
     yield run(draw, (70, 2, 3), 0.7, 2)
     yield run(draw, (3, 1, 3), 0.002, 12)
+    nearly_flat = {"X": np.array([[1e-6], [-1e-6]]), "y": np.array([0, 1]), "k": 2}
+    yield nearly_flat | {"learning_rate": 1000.0, "steps": 2}
     yield {"X": np.array([[-1.0], [0.5], [1.0]]), "y": np.array([0, 2, 1]), "k": 3}
 
 
@@ -275,6 +277,7 @@ train.slip(
     "classes-from-labels",
     "The number of classes is taken from the labels. A class may not occur in y, so use k.",
     {"+ 1, k)": "+ 1, y.max() + 1)"},
+    {"+ 1, k)": "+ 1, len(set(y)))"},
 )
 train.slip(
     "intercept-missing",
@@ -282,6 +285,20 @@ train.slip(
     {
         "X.shape[1] + 1": "X.shape[1]",
         "gradient(X, y, Theta)": "X.T @ cross_entropy_gradient(X @ Theta, y)",
+    },
+)
+train.slip(
+    "intercept-missing",
+    "Theta is a row short. It has one for the intercepts too.",
+    {"X.shape[1] + 1": "X.shape[1]"},
+)
+train.slip(
+    "stops-early",
+    "It stops once the gradient is small. Make exactly `steps` updates.",
+    {
+        "        Theta = ": (
+            "        if abs(slope).max() < 1e-4:\n            break\n        Theta = "
+        )
     },
 )
 train.slip(
