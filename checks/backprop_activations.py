@@ -133,6 +133,16 @@ VALUE_FOR_SLOPE = "`upstream` is multiplied by the activation itself, not by its
 LOST_BRACKETS = "The slope has lost its brackets, so a part of it is not multiplied."
 KEEP_SCORE = {"kept = output": "kept = Z"}
 
+
+def add_squashing_slips(exercise, function, slope):
+    """For a plain form that finds its slope from the activation A."""
+    exercise.slip(
+        "slope-of-activation", FED_ACTIVATION, {"A = self.kept": f"A = {function}(self.kept)"}
+    )
+    exercise.slip("score-for-activation", FED_SCORE, KEEP_SCORE)
+    exercise.slip("value-for-slope", VALUE_FOR_SLOPE, {slope: "A"})
+
+
 Sigmoid = activation(
     backprop.Sigmoid,
     PlainSigmoid,
@@ -148,9 +158,7 @@ Sigmoid = activation(
     stability="Never divide one large exponential by another, and find the slope from the output.",
 )
 SLOPE = "A * (1 - A)"
-Sigmoid.slip("slope-of-activation", FED_ACTIVATION, {"A = self.kept": "A = sigmoid(self.kept)"})
-Sigmoid.slip("score-for-activation", FED_SCORE, KEEP_SCORE)
-Sigmoid.slip("value-for-slope", VALUE_FOR_SLOPE, {SLOPE: "A"})
+add_squashing_slips(Sigmoid, "sigmoid", SLOPE)
 Sigmoid.slip(
     "lost-brackets",
     LOST_BRACKETS,
@@ -206,9 +214,7 @@ Tanh = activation(
     stability="Use `np.tanh`, and find the slope from the output.",
 )
 SLOPE = "1 - A**2"
-Tanh.slip("slope-of-activation", FED_ACTIVATION, {"A = self.kept": "A = np.tanh(self.kept)"})
-Tanh.slip("score-for-activation", FED_SCORE, KEEP_SCORE)
-Tanh.slip("value-for-slope", VALUE_FOR_SLOPE, {SLOPE: "A"})
+add_squashing_slips(Tanh, "np.tanh", SLOPE)
 Tanh.slip(
     "lost-brackets",
     LOST_BRACKETS,
