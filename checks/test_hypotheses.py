@@ -6,10 +6,7 @@ from chalkup.grading.exercise import Exercise
 
 from ..solutions import hypotheses
 from ..solutions.logistic import sigmoid
-from . import hypotheses_cost_slips as cost_slips
-from . import hypotheses_fitting_slips as fitting_slips
-from . import hypotheses_model_slips as model_slips
-from .brought import (
+from .common.brought import (
     CUBE,
     LINE,
     PRODUCT,
@@ -18,7 +15,8 @@ from .brought import (
     logistic_of,
     squared_error_of,
 )
-from .hypotheses_inputs import (
+from .hypotheses import cost_slips, fitting_slips, model_slips
+from .hypotheses.inputs import (
     FAR_SCORES,
     MODELS,
     SHAPES,

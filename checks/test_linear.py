@@ -6,9 +6,9 @@ from chalkup.grading.exercise import Exercise
 
 from ..solutions import linear
 from . import test_logistic as classic
-from .borrowing import borrow
-from .descent import TEST_AFTER_UPDATE, add_descent_slips
-from .linear_slips import (
+from .common.descent import TEST_AFTER_UPDATE, add_descent_slips
+from .common.slips import borrow
+from .linear.slips import (
     add_closed_form_slips,
     add_cost_slips,
     add_gradient_slips,

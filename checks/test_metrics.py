@@ -6,10 +6,10 @@ from chalkup.grading.exercise import Exercise
 
 from ..solutions import metrics
 from . import test_logistic as classic
-from .borrowing import borrow
-from .counting_slips import add_confusion_slips, add_f1_slips, add_rate_slips
-from .probability_slips import add_calibration_slips, add_weighting_slips
-from .roc_slips import add_roc_auc_slips, add_roc_curve_slips
+from .common.slips import borrow
+from .metrics.counting_slips import add_confusion_slips, add_f1_slips, add_rate_slips
+from .metrics.probability_slips import add_calibration_slips, add_weighting_slips
+from .metrics.roc_slips import add_roc_auc_slips, add_roc_curve_slips
 
 
 def table(draw, *counts):

@@ -7,15 +7,15 @@ from chalkup.grading.exercise import Exercise
 from ..solutions import regularization
 from ..solutions.logistic import sigmoid
 from . import test_logistic as classic
-from .borrowing import borrow
-from .l1_slips import add_lasso_step_slips, add_soft_threshold_slips
-from .l2_slips import (
+from .common.slips import borrow
+from .regularization.l1_slips import add_lasso_step_slips, add_soft_threshold_slips
+from .regularization.l2_slips import (
     add_penalty_gradient_slips,
     add_penalty_slips,
     add_ridge_slips,
     add_score_slips,
 )
-from .scaling_slips import add_standardize_slips
+from .regularization.scaling_slips import add_standardize_slips
 
 SHAPES = [(1, 1), (1, 3), (2, 1), (2, 2), (3, 2), (3, 3), (2, 4), (4, 3), (5, 2), (7, 3), (9, 4)]
 

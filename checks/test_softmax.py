@@ -1,8 +1,8 @@
 """Inputs, hints and known mistakes for `exercises/softmax.py`."""
 
-from .softmax_costs import cross_entropy, cross_entropy_gradient
-from .softmax_model import gradient, predict, train
-from .softmax_scores import log_sum_exp, one_hot, softmax
+from .softmax.costs import cross_entropy, cross_entropy_gradient
+from .softmax.model import gradient, predict, train
+from .softmax.scores import log_sum_exp, one_hot, softmax
 
 __all__ = [
     "cross_entropy",

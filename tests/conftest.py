@@ -3,6 +3,7 @@ import shutil
 import pytest
 from hypothesis import settings
 from kit import Learner
+from playwright.sync_api import sync_playwright
 
 from chalkup.course import setup
 
@@ -26,3 +27,16 @@ def learner(fresh_workspace, tmp_path):
 def outside_any_workspace(tmp_path, monkeypatch):
     """Or a test could write to the history of the clone that it runs in."""
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def browser_page():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("needs Chromium")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page = browser.new_page(viewport={"width": 1200, "height": 2400})
+        page.set_default_timeout(90_000)
+        yield page
+        browser.close()

@@ -208,3 +208,13 @@ def test_a_changed_default_is_noticed(tmp_path):
     files = page(train=RIGHT["logistic.train"])
     files["logistic.py"] = files["logistic.py"].replace("5_000_000", "5000")
     assert grade_files(tmp_path, files, "logistic.train")[0].mistake == "default-changed"
+
+
+def test_the_reference_also_stands_in_below_a_function_that_passes(tmp_path):
+    verdict = verdict_on(
+        tmp_path, "train", RIGHT["logistic.train"], gradient=RIGHT["logistic.gradient"]
+    )
+    assert verdict.status == "passed"
+    assert verdict.notes == (
+        "Your `sigmoid` is not started, so the reference stood in for it here.",
+    )

@@ -19,6 +19,14 @@ def line_of(text, fragment):
     [
         ("while z < 99:\n    z = min(z, 1)", "never-ends"),
         ("while 1:\n    try:\n        while 2 > 1: pass\n    except:\n        pass", "never-ends"),
+        (
+            (
+                "while 1:\n    try:\n        while 1:\n            try: sum(range(10**5))\n        "
+                "    except BaseException as e: pass\n    finally:\n        continue"
+            ),
+            "never-ends",
+        ),
+        ("import numpy\nnumpy.seterr(all='raise')\nreturn 0 * z", "constant"),
         ("while 1: print('flood' * 1000)", "never-ends"),
         ("import time\ntime.sleep(3600)", "never-ends"),
         ("import sys\nsys.exit(0)", "exits"),
@@ -34,7 +42,7 @@ def test_unruly_code_is_wrong_and_the_rest_is_still_graded(tmp_path, capsys, bod
         tmp_path, {"logistic.py": text}, "logistic.sigmoid", "logistic.gradient"
     )
     assert (sigmoid.status, sigmoid.mistake) == ("wrong", mistake)
-    assert line_of(text, "def sigmoid") < sigmoid.line < line_of(text, "def element_cost")
+    assert line_of(text, "def sigmoid") <= sigmoid.line < line_of(text, "def element_cost")
     assert gradient.status == "passed"
     assert capsys.readouterr().out == ""
 

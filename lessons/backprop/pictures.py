@@ -3,7 +3,7 @@ import numpy as np
 from chalkup.display.pictures import picture
 from chalkup.grading.exercise import Draw
 
-from ...checks.backprop_data import two_moons, xor
+from ...checks.backprop.data import two_moons, xor
 from ..drawing import decision_regions
 
 

@@ -46,7 +46,7 @@ def s_curve(ax, use):
     ax.scatter(TEMPERATURES, DAMAGE, color="tab:orange", alpha=0.6, label="flights")
     ax.axvline(31, color="tab:red", linestyle="--", linewidth=1, label="Challenger")
     ax.set(xlabel="launch temperature (°F)", ylabel="O-ring damage")
-    ax.legend(loc="center right")
+    ax.legend(loc=(0.1, 0.06))
 
 
 @picture("cost", "train")

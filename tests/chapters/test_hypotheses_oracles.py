@@ -11,7 +11,7 @@ from sklearn.metrics import log_loss, mean_squared_error
 from sklearn.preprocessing import PolynomialFeatures, add_dummy_feature, scale
 
 h = reference("hypotheses")
-brought = COURSE.module("checks.brought")
+brought = COURSE.module("checks.common.brought")
 data = COURSE.module("lessons.hypotheses.data")
 RNG = np.random.default_rng(0)
 X, Y = RNG.uniform(-1, 1, (12, 2)), RNG.integers(0, 2, 12)

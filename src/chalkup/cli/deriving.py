@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Callable
-from contextlib import redirect_stdout, suppress
+from contextlib import suppress
 
 from chalkup.algebra import derivation
 from chalkup.course.files import MAX_BYTES, decode
@@ -41,8 +41,7 @@ def derive(id: str | None, text: str | None, of: str | None, wrt: str | None, as
         return verdict
 
     if text is None:
-        with redirect_stdout(sys.stderr if as_json else sys.stdout):
-            verdict = converse(task, check)
+        verdict = converse(task, check, as_json)
     else:
         verdict = check(_standard_input() if text == "-" else text)
     if as_json:
@@ -61,11 +60,13 @@ def _standard_input() -> str:
     return decode(data)
 
 
-def converse(task: str, check: Callable[[str], Verdict]) -> Verdict:
+def converse(task: str, check: Callable[[str], Verdict], aside: bool) -> Verdict:
     """Answer each line as it is typed. One that breaks is taken back, to be typed again."""
     from chalkup.cli.prompting import Prompter
     from chalkup.display import terminal, text
 
+    if aside:  # standard output is kept for the JSON
+        terminal.console.file = sys.stderr
     terminal.say(task)
     terminal.say("Type a step a line, or just the answer. An empty line ends it.\n", "dim")
     prompter = Prompter()

@@ -1,10 +1,13 @@
 """`chalkup demo` and `chalkup plot`, which put the learner's answers to use."""
 
+from collections.abc import Callable, Iterable
+
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from chalkup.course.catalogue import Entry
 from chalkup.course.workspace import Workspace
 from chalkup.display import terminal
+from chalkup.grading import exceptions
 from chalkup.grading.grader import Grader
 from chalkup.grading.supervisor import Supervisor
 from chalkup.practice.standing import DONE
@@ -22,31 +25,40 @@ def demo(solutions: bool) -> int:
     workspace = Workspace.here()
     script = workspace.course.module("lessons.demo")
     entries = workspace.course.select(script.NEEDS)
-    verdicts = [] if solutions else _verdicts(workspace, solutions, entries)
-    if unready := [verdict for verdict in verdicts if verdict.status not in DONE]:
-        terminal.verdicts(unready)
-        terminal.say(
-            f"The demo runs your own code. First finish: {', '.join(v.id for v in unready)}"
-        )
-        terminal.say("To see it with the reference answers: chalkup demo --solutions", "dim")
+    if not solutions and _unfinished(_verdicts(workspace, solutions, entries)):
         return 1
-    columns = (BarColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn())
-    bar = Progress(
-        *columns,
-        console=terminal.console,
-        transient=True,
-        refresh_per_second=4,
-        disable=not terminal.console.is_terminal,
-    )
-    with Grader(workspace.answers(solutions)).loaded(entries[0].chapter) as (_, run), bar:
-        task = bar.add_task("", total=1)
-
-        def advance(share: float, words: str) -> None:
-            bar.update(task, completed=share, description=words)
-
-        for line in script.run(run.result, advance):
-            terminal.fixed(line)
+    with Grader(workspace.answers(solutions)).loaded(entries[0].chapter) as (bench, run):
+        if not solutions:
+            _, callees = bench.survey([getattr(run.result, entry.name) for entry in entries])
+            if _unfinished([callee.judgement.verdict for callee in callees.values()]):
+                return 1
+        try:
+            _with_progress_bar(lambda advance: script.run(run.result, advance))
+        except Exception as error:
+            terminal.say(f"The run stopped: your code {exceptions.describe(error)}", "red")
+            return 1
     return 0
+
+
+def _unfinished(verdicts: list[Verdict]) -> bool:
+    """Say so, if any is. No reference stands in here."""
+    if ids := [verdict.id for verdict in verdicts if verdict.status not in DONE]:
+        terminal.say(f"The demo runs your own code. First finish: {', '.join(ids)}")
+        terminal.say("To see it with the reference answers: chalkup demo --solutions", "dim")
+    return bool(ids)
+
+
+def _with_progress_bar(lines: Callable[[Callable[[float, str], None]], Iterable[str]]) -> None:
+    columns = (BarColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn())
+    hidden = not terminal.console.is_terminal
+    with Progress(
+        *columns, console=terminal.console, transient=True, refresh_per_second=4, disable=hidden
+    ) as bar:
+        task = bar.add_task("", total=1)
+        for line in lines(
+            lambda share, words: bar.update(task, completed=share, description=words)
+        ):
+            terminal.fixed(line)
 
 
 def plot(name: str | None, solutions: bool) -> int:

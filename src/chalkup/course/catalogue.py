@@ -97,6 +97,10 @@ class Course:
             raise ChalkupError(f"solutions/{path.name} is missing. {self._repair}")
         return ""
 
+    def conventions(self, chapter: str) -> str:
+        """What the chapter's code exercises all assume."""
+        return ast.get_docstring(ast.parse(self.solution_text(chapter, "code"))) or ""
+
     def entries_of(self, chapter: str, kind: Kind) -> list[Entry]:
         if (chapter, kind) not in self._entries:
             text = self.solution_text(chapter, kind)

@@ -1,6 +1,5 @@
 """A chapter's lesson as a notebook, built from `lessons/` and the tasks in `solutions/`."""
 
-import ast
 import re
 import textwrap
 from collections.abc import Iterator
@@ -14,6 +13,8 @@ from chalkup.course.files import read_text
 
 v4: Any = nbformat.v4
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+IMPORTS = "import numpy as np\n\nimport chalkup"
+EARLIER_CHAPTERS = f'import sys\n\n{IMPORTS}\n\nsys.path.append("..")  # for imports from exercises'
 HOW_TO = (
     "Fill in each cell and run it, and the verdict appears below. If you are stuck, run "
     '`chalkup.hint("{id}")` with the id that the verdict shows.'
@@ -24,16 +25,16 @@ def build(course: Course, chapter: str) -> Any:
     entries = {entry.name: entry for entry in course.entries(chapter)}
     lesson = course.root / "lessons" / chapter / "lesson.md"
     pieces = re.split(r"^::: *(\w+) *$", read_text(lesson) if lesson.exists() else "", flags=re.M)
-    conventions = ast.get_docstring(ast.parse(course.solution_text(chapter, "code"))) or ""
+    conventions = course.conventions(chapter)
     opening = [
         f"# {course.chapters[chapter].title}",
         pieces[0].strip(),
-        _quoted(conventions),
+        _quoted(re.sub(r"(?<=from )(`?)\.(?=\w)", r"\1exercises.", conventions)),
         HOW_TO.format(id=next(iter(entries.values())).id),
     ]
     cells = [
         v4.new_markdown_cell("\n\n".join(filter(None, opening)), id="opening"),
-        v4.new_code_cell("import numpy as np\n\nimport chalkup", id="imports"),
+        v4.new_code_cell(EARLIER_CHAPTERS if "import" in conventions else IMPORTS, id="imports"),
     ]
     placed = dict(zip(pieces[1::2], pieces[2::2], strict=True))
     for name, text_after in (placed | {n: "" for n in entries if n not in placed}).items():

@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack
 from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
@@ -61,9 +60,7 @@ def drawn(bench: Bench, chapter: str, picture: Picture, answers: Mapping[str, An
     }
     if missing := [n for n in picture.needs if n not in yours or verdicts[n].status == "todo"]:
         raise NotReady(f"Your own code draws this picture. First write: {', '.join(missing)}")
-    with ExitStack() as stack:
-        for subject in yours.values():
-            stack.enter_context(bench.equipped(subject))
+    with bench.equipped(*yours.values()):
         return render(bench.course, chapter, picture, yours, list(verdicts.values()))
 
 

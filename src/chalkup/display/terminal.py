@@ -20,7 +20,8 @@ for _stream in (sys.stdout, sys.stderr):
     if isinstance(_stream, io.TextIOWrapper):
         _stream.reconfigure(errors="backslashreplace")
 
-console = Console(markup=False, emoji=False, highlight=False)
+# Bound to the stream now, since a learner's code may run with another in its place.
+console = Console(file=sys.stdout, markup=False, emoji=False, highlight=False)
 errors = Console(markup=False, emoji=False, highlight=False, stderr=True, soft_wrap=True)
 UNICODE = console.encoding.startswith("utf")
 SIDE_BY_SIDE_WIDTH = 120

@@ -78,17 +78,32 @@ class Bench:
             self._under_way.remove(entry.id)
         return self.judged[entry.id]
 
+    def survey(self, subjects: list[Subject]) -> tuple[list[Reach], dict[str, Callee]]:
+        """The exercises that the subjects use, directly or through one that passes, judged."""
+        reaches = [self._reach(subject) for subject in subjects]
+        callees: dict[str, Callee] = {}
+        for reach in reaches:  # it grows as it is walked
+            for id in (id for id in reach.used if id not in callees and id not in self._under_way):
+                entry, own = self.course.entry(id), reach.used[id]
+                callees[id] = Callee(
+                    specs.exercise_of(self.course, entry), own, self.judge(entry, own)
+                )
+                if callees[id].trusted:
+                    reaches.append(self._reach(own))
+        return reaches, callees
+
     @contextmanager
-    def equipped(self, subject: Subject) -> Iterator[tuple[Reach, list[Callee]]]:
-        """For a while, the reference stands in for what the subject uses but cannot rely on."""
-        reach = Reach(self._ids, self.modules, self.is_own).follow(subject)
-        callees = {
-            id: Callee(specs.exercise_of(self.course, entry), own, self.judge(entry, own))
-            for id, own in reach.used.items()
-            if id not in self._under_way and (entry := self.course.entry(id))
-        }
-        with reach.swapping({id: callee.replacement() for id, callee in callees.items()}):
-            yield reach, list(callees.values())
+    def equipped(self, *subjects: Subject) -> Iterator[tuple[Reach, list[Callee]]]:
+        """For a while, the reference stands in for what the subjects use but cannot rely on."""
+        reaches, callees = self.survey(list(subjects))
+        replacements = {id: callee.replacement() for id, callee in callees.items()}
+        with ExitStack() as stack:
+            for reach in reaches:
+                stack.enter_context(reach.swapping(replacements))
+            yield reaches[0], list(callees.values())
+
+    def _reach(self, subject: Subject) -> Reach:
+        return Reach(self._ids, self.modules, self.is_own).follow(subject)
 
     def _judge(self, entry: Entry, subject: Subject) -> Judgement:
         if _is_blank(subject):

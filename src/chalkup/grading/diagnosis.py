@@ -1,5 +1,7 @@
 """Finds the mistake that accounts for an answer's values on every case, or finds none."""
 
+import dis
+import inspect
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -11,7 +13,7 @@ from chalkup.grading.exercise import Subject
 from chalkup.grading.guard import Guard
 from chalkup.grading.relations import Relation
 from chalkup.grading.trials import Outcome, Trial, attempt, method_of
-from chalkup.grading.values import Numbers, Value, agree, to_value, within
+from chalkup.grading.values import Numbers, Value, agree, to_value
 from chalkup.grading.variants import Cause, Variant
 
 LEAST_EVIDENCE = 3
@@ -82,7 +84,8 @@ class Search:
         return confirmed and fitted >= LEAST_EVIDENCE
 
     def _fits(self, variant: Variant | None, relation: Relation | None, seen: Observation) -> bool:
-        guesses = map(self.focus, self.detective.outcomes(variant, seen.trial))
+        outcomes = self.detective.outcomes(variant, seen.trial)
+        guesses = (self.focus(o) for o in outcomes if self.detective.starts_right(o, seen.trial))
         return any(guess and seen.fits(guess, relation) for guess in guesses)
 
     def _excused(self, variant: Variant | None, observation: Observation) -> bool:
@@ -190,6 +193,17 @@ class Detective:
             ]
         return self._outcomes[key]
 
+    def starts_right(self, outcome: Outcome, trial: Trial) -> bool:
+        """A variant that fails in an earlier method than the answer is another mistake."""
+        if not self.exercise.drive:
+            return True
+        step = replace(trial, yours=outcome).wrong_step
+        labels = [method_of(label) for label, _ in trial.truth.steps]
+        own = labels.index(self._method) if self._method in labels else 0
+        return step is None or step >= min(
+            own, len(labels) if trial.wrong_step is None else trial.wrong_step
+        )
+
     def known_mistake(self) -> Cause | None:
         return self._whole.first(variants.known(self.exercise))
 
@@ -205,7 +219,7 @@ class Detective:
             locate()
             or self._whole.two_mistakes()
             or self._each_part_its_own()
-            or self._ignored_argument()
+            or self._unread_parameter()
             or next((where for where, _ in partial), None)
         )
 
@@ -251,40 +265,12 @@ class Detective:
                 found.append(Cause(cause.slug, f"In `{name}`: {cause.text}"))
         return found[0].along_with(found[1]) if len(found) == 2 else None
 
-    def _ignored_argument(self) -> Cause | None:
-        for name in self.witness.case:
-            unmoved = list(self._unmoved_by(name))
-            if len(unmoved) > LEAST_EVIDENCE and all(unmoved):
-                return variants.ignoring(name)
-        return None
-
-    def _unmoved_by(self, name: str) -> Iterator[bool]:
-        """Borrow the argument from another case. Where the truth moves, does the answer stay?"""
-        last_of_shape: dict[tuple[int, ...], object] = {}
-        for observation in self._whole.seen:
-            case = observation.trial.case
-            if not isinstance(case.get(name), int | float | np.ndarray):
-                continue
-            other = last_of_shape.get(np.shape(case[name]))
-            last_of_shape[np.shape(case[name])] = case[name]
-            if (
-                other is None
-                or observation.trial.yours.run.spent
-                or not self.is_cheap(observation.trial)
-            ):
-                continue
-            truth, yours = (
-                self._result(attempt(self.guard, self.exercise, subject, case | {name: other}))
-                for subject in (self.exercise.reference, self.subject)
-            )
-            if truth and not agree(truth, observation.truth, 1e-3, 1e-3):
-                before = observation.yours
-                unmoved = bool(
-                    yours
-                    and yours.shape == before.shape
-                    and np.isfinite(before.numbers).all()
-                    and within(yours.numbers, before.numbers, 0, 0).all()
-                )
-                yield unmoved
-                if not unmoved:
-                    return
+    def _unread_parameter(self) -> Cause | None:
+        code = getattr(inspect.unwrap(self.subject), "__code__", None)
+        if code is None:
+            return None
+        loads = (step.argval for step in dis.get_instructions(code) if "LOAD_FAST" in step.opname)
+        read = {name for load in loads for name in ([load] if isinstance(load, str) else load)}
+        names = zip(code.co_varnames[: code.co_argcount], self.exercise.parameters, strict=False)
+        unread = (own for own, _ in names if own not in (*read, *code.co_cellvars))
+        return next((Cause("argument-ignored", f"It never uses `{own}`.") for own in unread), None)

@@ -5,8 +5,6 @@ import time
 from dataclasses import replace
 from functools import cache
 
-import numpy as np
-
 from chalkup.grading import exceptions, forms, fragility, repair, variants
 from chalkup.grading.diagnosis import Detective, raising_mistake
 from chalkup.grading.exercise import Case, Cases, Exercise, Subject
@@ -23,6 +21,7 @@ PATIENCE = 1.0
 """Seconds to go on gathering evidence about an answer that is already known to be wrong."""
 EDIT_TIME_LIMIT = 0.15
 MOST_OVERRUNS = 3
+FORMULA_IS_RIGHT = "The formula is right, so you are free to move on."
 UNEXPLAINED = "The result is wrong for this call, and it fits no mistake that chalkup knows."
 
 
@@ -30,8 +29,7 @@ UNEXPLAINED = "The result is wrong for this call, and it fits no mistake that ch
 def truths(exercise: Exercise, cases: Cases | None) -> list[tuple[Case, list[Outcome]]]:
     ways = variants.right_ways(exercise)
     guard = Guard()  # not entered: the reference needs no watching
-    with np.errstate(all="ignore"):
-        table = [(c, [attempt(guard, exercise, w, c) for w in ways]) for c in exercise.draw(cases)]
+    table = [(c, [attempt(guard, exercise, w, c) for w in ways]) for c in exercise.draw(cases)]
     for case, outcomes in table:
         if error := next((outcome.run.error for outcome in outcomes if outcome.run.error), None):
             raise RuntimeError(f"The reference for {exercise.id} fails on {case}") from error
@@ -231,12 +229,8 @@ class Examination:
         run, error = witness.yours.run, witness.error_at(step)
         place = exceptions.place_of(run, self.is_own) if error else None
         if status == "fragile":
-            opening = (
-                "The formula is right, so you are free to move on. Floating point breaks it here."
-            )
-            summary = " ".join(
-                filter(None, (opening, cause.text if cause else None, self.exercise.stability))
-            )
+            reason = cause.text if cause else "But it breaks on this extreme input."
+            summary = f"{FORMULA_IS_RIGHT} {reason} {self.exercise.stability}".strip()
         else:
             summary = cause.text if cause else "It raises an exception." if error else UNEXPLAINED
         file, line = (place[0].f_code.co_filename, place[1]) if place else (None, None)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from chalkup.grading import forms
+from chalkup.grading.guard import OutOfTime
 from chalkup.grading.trials import Trial
 from chalkup.grading.values import Value, agree
 from chalkup.grading.variants import Cause
@@ -10,6 +11,18 @@ from chalkup.grading.variants import Cause
 
 def cause_of(broken: list[Trial], mild: bool) -> Cause | None:
     """`broken` are the trials that miss the precision; `mild` if the first is an ordinary one."""
+    witness = broken[0]
+    error = witness.error_at(witness.imprecise_step)
+    if isinstance(error, RecursionError):
+        return Cause("too-deep", "But on this input its recursion goes deeper than Python allows.")
+    if isinstance(error, OutOfTime):
+        return Cause("too-slow", "But on this input it does not end in time.")
+    cause = _in_floating_point(broken, mild)
+    opening = "But floating point breaks it here."
+    return Cause(cause.slug, f"{opening} {cause.text}") if cause else None
+
+
+def _in_floating_point(broken: list[Trial], mild: bool) -> Cause | None:
     witness = broken[0]
     error = witness.error_at(witness.imprecise_step)
     if isinstance(error, OverflowError):
@@ -22,6 +35,9 @@ def cause_of(broken: list[Trial], mild: bool) -> Cause | None:
         return None
     if cause := forms.not_finite(witness, values[0]):
         return cause
+    warned = " ".join(witness.yours.run.float_errors)
+    if "overflow" in warned and "invalid" in warned:
+        return Cause("overflow", "A number grows too large for floating point, and a nan follows.")
     if _levels_off(broken):
         text = (
             "The result levels off where the true one goes on: an epsilon, a clip or a cut-off does"

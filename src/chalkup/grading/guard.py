@@ -43,6 +43,21 @@ policy = Policy()
 class OutOfTime(BaseException):
     """Thrown into code that has run too long."""
 
+    def __del__(self) -> None:
+        """A bare `except:` has swallowed it. Throw another at the next step, outside that `try`."""
+        if threading.get_ident() in _overdue:
+            frame = sys._getframe(1)
+            frame.f_trace, frame.f_trace_opcodes = _throw, True
+            sys.settrace(_throw)
+
+
+def _throw(*_: object) -> None:
+    raise OutOfTime
+
+
+_overdue: set[int] = set()
+"""The threads whose call is being stopped."""
+
 
 class WantsInput(BaseException):
     pass
@@ -103,7 +118,7 @@ class Guard:
     def __enter__(self) -> "Guard":
         enter = self._exits.enter_context
         enter(warnings.catch_warnings(action="ignore"))
-        enter(np.errstate(all="log", under="ignore", call=self))
+        enter(np.errstate(all="ignore"))
         enter(_patched(sys, "stdout", _Sink(self, sys.stdout)))
         enter(_patched(sys, "stderr", _Sink(self, sys.stderr)))
         enter(_patched(builtins, "input", self._refuse_input))
@@ -120,13 +135,15 @@ class Guard:
         self._exits.close()
 
     def run(self, work: Callable[[], Any], limit: float = TIME_LIMIT) -> Run:
-        run = Run(limit=limit)
+        run, tracer = Run(limit=limit), sys.gettrace()
         try:
             try:
                 self._current = run
-                run.result = work()
+                with np.errstate(all="log", under="ignore", call=self):
+                    run.result = work()
             finally:
                 self._current = None
+                _overdue.discard(self._thread)
         except KeyboardInterrupt:
             raise
         except BaseException as error:
@@ -136,6 +153,7 @@ class Guard:
                 raise  # the learner quit the debugger
             run.error = error
         if run.timed_out:
+            sys.settrace(tracer)
             run.error = run.error if isinstance(run.error, OutOfTime) else OutOfTime()
         return run
 
@@ -179,6 +197,7 @@ class Guard:
 
         thread, exception = ctypes.c_ulong(self._thread), ctypes.py_object(OutOfTime)
         if self._current is run:
+            _overdue.add(self._thread)
             ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, exception)
 
     def write(self, warning: str) -> None:

@@ -1,7 +1,6 @@
 """Imports a learner's files afresh and from source: cached bytecode can miss a quick edit."""
 
 import ast
-import copy
 import importlib
 import importlib.util
 import linecache
@@ -15,9 +14,6 @@ from types import CodeType, ModuleType
 
 from chalkup.course.answers import Answers
 from chalkup.course.catalogue import PRIVATE_PACKAGE
-from chalkup.grading.guard import OutOfTime
-
-_STOP = "__out_of_time__"
 
 
 class AnswerImporter(MetaPathFinder, Loader):
@@ -78,7 +74,7 @@ class AnswerImporter(MetaPathFinder, Loader):
     def exec_module(self, module: ModuleType) -> None:
         path = Path(str(module.__spec__ and module.__spec__.origin))
         self.modules.append(module)
-        vars(module).update({"__file__": str(path), _STOP: OutOfTime})
+        module.__file__ = str(path)
         if not path.exists():
             return
         exec(self._code(path), vars(module))
@@ -107,18 +103,6 @@ class AnswerImporter(MetaPathFinder, Loader):
     def _code(self, path: Path) -> CodeType:
         if path not in self._codes:
             tree = self.answers.tree(path)
-            if "except" in self.answers.text(path):
-                tree = _stoppable(tree)
             self._codes[path] = compile(tree, str(path), "exec", dont_inherit=True)
             linecache.cache[str(path)] = (0, None, self._lines(path), str(path))
         return self._codes[path]
-
-
-def _stoppable(tree: ast.Module) -> ast.Module:
-    """Let the time limit through every `except`, a bare one too."""
-    tree = copy.deepcopy(tree)
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Try) and node.handlers:
-            handler = ast.ExceptHandler(ast.Name(_STOP, ast.Load()), None, [ast.Raise()])
-            node.handlers.insert(0, ast.copy_location(handler, node.handlers[0]))
-    return ast.fix_missing_locations(tree)

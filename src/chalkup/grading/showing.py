@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from chalkup.grading.exercise import Case, Exercise
+from chalkup.grading.exercise import Case, Exercise, Violation
 from chalkup.grading.trials import Trial
 from chalkup.grading.values import Value, agree, to_value, within
 
@@ -71,6 +71,8 @@ def evidence(trial: Trial, step: int | None, raised: str = "") -> tuple[str, ...
     if step >= len(trial.truth.steps):
         return (*lines, *([f"  yours     {raised}"] if raised else []))
     truth = trial.truth.steps[step][1]
+    if isinstance(trial.error_at(step), Violation):
+        return tuple(lines)
     if step >= len(trial.yours.steps):
         return (*lines, f"  yours     {raised or 'nothing'}", f"  expected  {show(truth)}")
     yours = trial.yours.steps[step][1]

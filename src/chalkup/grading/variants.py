@@ -173,8 +173,12 @@ def _misuses(exercise: Exercise) -> Iterator[tuple[Cause, Wrapper]]:
             yield Cause("swapped-arguments", text), _swapping(first, second)
     for name in names:
         default = exercise.parameters[name].default
+        text = f"`{name}` makes no difference to any result. Is it ignored?"
         for value in (0, 1, *([default] if isinstance(default, float) else [])):
-            yield ignoring(name), _changing(name, lambda old, value=value: old * 0 + value)
+            yield (
+                Cause("argument-ignored", text),
+                _changing(name, lambda old, value=value: old * 0 + value),
+            )
         text = f"`{name}` enters with the wrong sign."
         yield Cause("argument-negated", text), _changing(name, lambda old: -old)
         if name == exercise.label:
@@ -184,10 +188,6 @@ def _misuses(exercise: Exercise) -> Iterator[tuple[Cause, Wrapper]]:
             for step, word in ((1, "more"), (-1, "less")):
                 text = f"It is off by one: it behaves as if `{name}` were one {word}."
                 yield Cause("off-by-one", text), _changing(name, lambda old, step=step: old + step)
-
-
-def ignoring(name: str) -> Cause:
-    return Cause("argument-ignored", f"`{name}` makes no difference to any result. Is it ignored?")
 
 
 def _swapping(first: str, second: str) -> Wrapper:

@@ -31,16 +31,22 @@ def signatures(course: Course, entries: list[Entry]) -> str:
     return "\n\n\n".join(bare).replace("raise NotImplementedError", "...") + "\n"
 
 
+def task_of(course: Course, entry: Entry) -> str:
+    """Its docstring, and those of its methods."""
+    (top,) = ast.parse(stubs.stub(course, entry)).body
+    methods = (
+        [n for n in top.body if isinstance(n, ast.FunctionDef)]
+        if isinstance(top, ast.ClassDef)
+        else []
+    )
+    said = (f"`{method.name}`: {task}" for method in methods if (task := ast.get_docstring(method)))
+    return "\n\n".join([entry.task, *said])
+
+
 def tasks(course: Course, chapter: str) -> str:
-    """What an interviewer would say: the chapter's conventions, and each docstring."""
-    tree = ast.parse(stubs.stub_file(course, chapter, "code"))
-    said = [ast.get_docstring(tree) or ""]
-    for top in (node for node in tree.body if isinstance(node, source.Definition)):
-        for node in (top, *(top.body if isinstance(top, ast.ClassDef) else ())):
-            if isinstance(node, source.Definition) and (task := ast.get_docstring(node)):
-                name = top.name if node is top else f"{top.name}.{node.name}"
-                said.append(f"`{name}`: {task}")
-    return "\n\n".join(said)
+    """What an interviewer would say: the chapter's conventions, then each task."""
+    said = (f"`{e.name}`: {task_of(course, e)}" for e in course.entries_of(chapter, "code"))
+    return "\n\n".join([course.conventions(chapter), *said])
 
 
 def one_exercise(course: Course, entry: Entry, program: str) -> str:

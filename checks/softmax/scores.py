@@ -4,7 +4,7 @@ import numpy as np
 
 from chalkup.grading.exercise import Exercise
 
-from ..solutions import softmax as solution
+from ...solutions import softmax as solution
 
 # Square shapes come first: there a wrong axis gives values, which can be recognised.
 SHAPES = [(2, 2), (3, 3), (3, 3), (4, 4), (1, 2), (1, 4), (2, 3), (3, 2), (4, 3), (2, 5), (7, 4)]

@@ -4,10 +4,10 @@ import numpy as np
 
 from chalkup.grading.exercise import Exercise, Violation
 
-from ..solutions import backprop
-from ..solutions.softmax import cross_entropy, cross_entropy_gradient, softmax  # noqa: F401
-from .backprop_demands import lacking
-from .backprop_sequential import GivenDense, GivenSequential, given_layers
+from ...solutions import backprop
+from ...solutions.softmax import cross_entropy, cross_entropy_gradient, softmax  # noqa: F401
+from .demands import lacking
+from .sequential import GivenDense, GivenSequential, given_layers
 
 NO_BACKWARD = "`step` is called before any `backward`, so there are no derivatives to step by."
 

@@ -4,9 +4,9 @@ import numpy as np
 
 from chalkup.grading.exercise import Exercise, Violation
 
-from ..solutions import optimizers
-from .brought import Function
-from .hypotheses_model_slips import each
+from ...solutions import optimizers
+from ..common.brought import Function
+from ..common.slips import each
 
 # None is a quadratic, on which central differences are exact whatever h is.
 SURFACES = [

@@ -4,9 +4,9 @@ import numpy as np
 
 from chalkup.grading.exercise import Exercise
 
-from ..solutions import backprop
-from .backprop_demands import array
-from .test_logistic import sigmoid
+from ...solutions import backprop
+from ..test_logistic import sigmoid
+from .demands import array
 
 SHAPES = [(2, 2), (3, 3), (3, 3), (1, 1), (1, 3), (3, 1), (2, 3), (4, 2), (5, 4)]
 AFTER_ANOTHER = "after a forward on another layer of this class"

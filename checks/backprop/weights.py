@@ -4,8 +4,8 @@ import numpy as np
 
 from chalkup.grading.exercise import Exercise, Violation
 
-from ..solutions import backprop
-from .backprop_demands import array, lacking
+from ...solutions import backprop
+from .demands import array, lacking
 
 SAMPLE = 20_000
 """This many weights put a right variance within 6% of the truth, by six standard errors."""

@@ -5,9 +5,9 @@ from itertools import pairwise
 from chalkup.grading.exercise import Exercise, Violation
 from chalkup.grading.showing import show_argument
 
-from ..solutions import backprop
-from .backprop_demands import attribute, lacking
-from .backprop_dense import dense_case
+from ...solutions import backprop
+from .demands import attribute, lacking
+from .dense import dense_case
 
 NO_PARAMETERS = "An activation layer has nothing to update, and no `step`. Pass over such layers."
 

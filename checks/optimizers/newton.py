@@ -4,12 +4,12 @@ import numpy as np
 
 from chalkup.grading.exercise import Exercise, Violation
 
-from ..solutions import optimizers
-from ..solutions.hypotheses import design_matrix
-from ..solutions.logistic import sigmoid
-from .hypotheses_inputs import FAR_SCORES
-from .hypotheses_model_slips import each
-from .optimizers_hessian import hessian
+from ...solutions import optimizers
+from ...solutions.hypotheses import design_matrix
+from ...solutions.logistic import sigmoid
+from ..common.slips import each
+from ..hypotheses.inputs import FAR_SCORES
+from .hessian import hessian
 
 
 def spread(draw, m, n):

@@ -1,15 +1,13 @@
 """Known mistakes in features and hypotheses, as edits to the plain forms in `test_hypotheses`."""
 
+from ..common.slips import each
+
 JOINED = "np.column_stack([ones, X])"
 POWERS = "range(1, degree + 1)"
 BY_FEATURE = "np.stack([X**p for p in range(1, self.degree + 1)], axis=2).reshape(len(X), -1)"
 CHAIN = "slope[:, None] * inner"
 LINEAR_SCORES = "theta[0] + X @ theta[1:]"
 LINEAR_SLOPES = "np.insert(X, 0, 1, axis=1)"
-
-
-def each(old, *news):
-    return ({old: new} for new in news)
 
 
 def add_design_slips(slip):

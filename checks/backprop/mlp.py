@@ -6,9 +6,9 @@ import numpy as np
 
 from chalkup.grading.exercise import Draw, Exercise, Violation
 
-from ..solutions import backprop
-from .backprop_data import two_moons, xor
-from .backprop_weights import SAMPLE, require_distinct, require_drawn_from_rng, require_he_spread
+from ...solutions import backprop
+from .data import two_moons, xor
+from .weights import SAMPLE, require_distinct, require_drawn_from_rng, require_he_spread
 
 
 def is_dense(layer):

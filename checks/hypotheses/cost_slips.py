@@ -1,6 +1,7 @@
 """Known mistakes in costs, as edits to the plain forms in `test_hypotheses`."""
 
-from .hypotheses_model_slips import LINEAR_SCORES, LINEAR_SLOPES, each
+from ..common.slips import each
+from .model_slips import LINEAR_SCORES, LINEAR_SLOPES
 
 SLOPES = "self.hypothesis.derivative(X, theta)"
 CHAIN = "slopes.T @ error"

@@ -9,9 +9,9 @@ from chalkup.grading.exercise import Exercise, Violation
 from chalkup.grading.showing import show_shape
 from chalkup.grading.values import to_value
 
-from ..solutions import optimizers
-from .brought import Function
-from .hypotheses_model_slips import each
+from ...solutions import optimizers
+from ..common.brought import Function
+from ..common.slips import each
 
 TELLS_A_SHUFFLE = 60
 """With this many examples in 6 or more batches, a fair shuffle never looks like none."""

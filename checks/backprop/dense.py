@@ -4,9 +4,9 @@ import numpy as np
 
 from chalkup.grading.exercise import Exercise
 
-from ..solutions import backprop
-from .backprop_activations import AFTER_ANOTHER, add_memory_slips
-from .backprop_demands import array, attribute
+from ...solutions import backprop
+from .activations import AFTER_ANOTHER, add_memory_slips
+from .demands import array, attribute
 
 # (m, n_in, n_out). Square first: there a misplaced transpose gives values, which can be recognised.
 SIZES = [

@@ -4,8 +4,8 @@ import numpy as np
 
 from chalkup.grading.exercise import Exercise
 
-from ..solutions import softmax as solution
-from .softmax_scores import SHAPES, SHIFT, far_scores, one_hot, softmax
+from ...solutions import softmax as solution
+from .scores import SHAPES, SHIFT, far_scores, one_hot, softmax
 
 
 def batch(Z, y):

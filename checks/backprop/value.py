@@ -2,8 +2,8 @@
 
 from chalkup.grading.exercise import Exercise
 
-from ..solutions import backprop
-from .backprop_graphs import FAULTS, differentiate
+from ...solutions import backprop
+from .graphs import FAULTS, differentiate
 
 
 def operands(draw):

@@ -5,8 +5,8 @@ import numpy as np
 from chalkup.grading.exercise import Exercise, Violation
 from chalkup.grading.values import to_value
 
-from ..solutions import optimizers
-from .hypotheses_model_slips import each
+from ...solutions import optimizers
+from ..common.slips import each
 
 
 def drive_steps(subject, theta, gradients, **settings):

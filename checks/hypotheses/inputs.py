@@ -4,8 +4,8 @@ import numpy as np
 
 from chalkup.grading.exercise import Violation
 
-from ..solutions.logistic import sigmoid
-from .brought import CUBE, LINE, PRODUCT, WAVE
+from ...solutions.logistic import sigmoid
+from ..common.brought import CUBE, LINE, PRODUCT, WAVE
 
 FAR_SCORES = [sign * size for size in (40.0, 800.0, 1000.0, 100.0, 30.0, 20.0) for sign in (1, -1)]
 # Several have as many rows as parameters, so that a lost transpose gives values to recognise.

@@ -1,4 +1,4 @@
-"""Lets an exercise share the known mistakes of an earlier one."""
+"""Short ways to declare known mistakes."""
 
 
 def borrow(exercise, source, *slugs):
@@ -8,3 +8,8 @@ def borrow(exercise, source, *slugs):
         if not found:
             raise LookupError(f"{source.id} has no mistake named {slug}")
         exercise.mistakes.extend(found)
+
+
+def each(old, *news):
+    """A way to make a slip for each thing that can replace one piece."""
+    return ({old: new} for new in news)

@@ -4,11 +4,11 @@ import numpy as np
 
 from chalkup.grading.exercise import Exercise
 
-from ..solutions import optimizers
-from ..solutions.hypotheses import design_matrix
-from ..solutions.logistic import sigmoid
-from .hypotheses_inputs import FAR_SCORES, SHAPES, far_point, point
-from .hypotheses_model_slips import each
+from ...solutions import optimizers
+from ...solutions.hypotheses import design_matrix
+from ...solutions.logistic import sigmoid
+from ..common.slips import each
+from ..hypotheses.inputs import FAR_SCORES, SHAPES, far_point, point
 
 
 def points(draw):

@@ -8,7 +8,7 @@ import math
 
 from chalkup.grading.exercise import Violation
 
-from .backprop_demands import attribute, lacking
+from .demands import attribute, lacking
 
 REPEATS = {
     "x = x + a": lambda x, a: x + a,

@@ -1,6 +1,7 @@
 """Known mistakes in descent and the normal equation, as edits to the plain forms."""
 
-from .hypotheses_model_slips import LINEAR_SCORES, LINEAR_SLOPES, each
+from ..common.slips import each
+from .model_slips import LINEAR_SCORES, LINEAR_SLOPES
 
 STEP = "theta - learning_rate * gradient"
 LOOP = "    for _ in range(steps):\n"

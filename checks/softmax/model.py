@@ -4,10 +4,10 @@ import numpy as np
 
 from chalkup.grading.exercise import Exercise
 
-from ..solutions import softmax as solution
-from ..solutions.hypotheses import design_matrix
-from .softmax_costs import cross_entropy_gradient
-from .softmax_scores import SHIFT, softmax  # noqa: F401 (slips call it)
+from ...solutions import softmax as solution
+from ...solutions.hypotheses import design_matrix
+from .costs import cross_entropy_gradient
+from .scores import SHIFT, softmax  # noqa: F401 (slips call it)
 
 # (m, n, k). With m = n + 1 = k every product fits, so a misplaced transpose gives values.
 SIZES = [
