@@ -1,0 +1,1 @@
+"""Text to expression, exact equality, and the checking of steps."""

@@ -1,0 +1,169 @@
+"""Deciding a claim: look for a counterexample, then for a proof, then harder for a counterexample."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import islice, product
+
+from chalkup.algebra import intervals
+from chalkup.algebra.domain import SAMPLES, Domain, Point, admits
+from chalkup.algebra.intervals import PRECISION, Evaluator, Undefined, Unknown, Value
+from chalkup.algebra.limits import WORK_PER_PROOF, WORK_PER_SEARCH, TooBig, allowance, remembered
+from chalkup.algebra.terms import Term, bits, walk
+
+Pairs = tuple[tuple[Term, Term], ...]
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    point: Point
+    place: int
+    """Which pair differs."""
+    left: Value | None
+    right: Value | None
+    """None where that side is undefined."""
+    gap: Value | None = None
+
+
+class _Search:
+    def __init__(self, pairs: Pairs, domain: Domain) -> None:
+        self.pairs, self.domain = pairs, domain
+        self.agreed = False
+        """Whether both sides had a value somewhere, without which a proof would be empty."""
+        self.meaningless: Counterexample | None = None
+
+    def at(self, points: Iterable[Point], precision: int = PRECISION) -> Counterexample | None:
+        for point in points:
+            evaluate = Evaluator(point, precision)
+            for place in range(len(self.pairs)):
+                with suppress(Unknown):
+                    found = self._compare(evaluate, point, place)
+                    if found and self._is_inside(evaluate):
+                        if found.left is not None:
+                            return found
+                        self.meaningless = self.meaningless or found
+        return None
+
+    def _is_inside(self, evaluate: Evaluator) -> bool:
+        return all(_or_none(evaluate, term) is not None for term in self.domain.defined)
+
+    def _compare(self, evaluate: Evaluator, point: Point, place: int) -> Counterexample | None:
+        left, right = (_or_none(evaluate, side) for side in self.pairs[place])
+        if left is None or right is None:
+            return Counterexample(point, place, left, right)
+        gap = intervals.difference(right, left, evaluate.precision)
+        if intervals.sign(gap):
+            return Counterexample(point, place, left, right, gap)
+        self.agreed = True
+        return None
+
+
+def _or_none(evaluate: Evaluator, term: Term) -> Value | None:
+    try:
+        return evaluate(term)
+    except Undefined:
+        return None
+
+
+@remembered(1024)
+def decide(pairs: Pairs, domain: Domain) -> Counterexample | bool:
+    """True if each right side provably equals its left side, False if that stays open."""
+    search = _Search(pairs, domain)
+    proved = False
+    with suppress(TooBig), allowance(WORK_PER_SEARCH):
+        if found := search.at(domain.samples[: 2 if len(pairs) == 1 else 1]):
+            return found
+    with suppress(TooBig), allowance(WORK_PER_PROOF):
+        proved = _prove(pairs, domain)
+    if proved and search.agreed:
+        return True
+    with suppress(TooBig), allowance(WORK_PER_SEARCH):
+        for points, precision in _harder_points(pairs, domain):
+            if found := search.at(points, precision):
+                return found
+            if proved and search.agreed:
+                return True
+    return False if search.agreed else search.meaningless or False
+
+
+def refute(pairs: Pairs, domain: Domain) -> Counterexample | None:
+    """A counterexample among the first sample points, with no attempt at a proof."""
+    return _Search(pairs, domain).at(domain.samples[:2])
+
+
+def _prove(pairs: Pairs, domain: Domain) -> bool:
+    pairs = tuple(pair for pair in dict.fromkeys(pairs) if pair[0] is not pair[1])
+    if not pairs:
+        return True
+    from chalkup.algebra.prover import prove  # SymPy is slow to import, and only proofs need it.
+
+    sides = [side for pair in pairs for side in pair]
+    many_cases = len(list(islice(domain.cases(sides), 3))) > 2
+    if many_cases and not _Search(pairs, domain).at([Point(0)]) and prove(pairs, domain, None):
+        return True
+    return all(prove(pairs, domain, labels) for labels in domain.cases(sides))
+
+
+def _harder_points(pairs: Pairs, domain: Domain) -> Iterator[tuple[Iterable[Point], int]]:
+    sides = [side for pair in pairs for side in pair]
+    yield domain.samples, PRECISION
+    yield domain.samples[:2], 512
+    scales = [Fraction(10) ** power for power in (1, -1, 2, -3, 3, 6, -12)]
+    yield (domain.point(n, scale) for scale in scales for n in range(4)), PRECISION
+    special = _special_points(sides, domain)
+    yield islice(special, 120), PRECISION
+    yield domain.samples[:2], 4000
+    yield (Point(0, labels) for labels in domain.cases(sides)), PRECISION
+    yield special, PRECISION
+
+
+def _special_points(sides: list[Term], domain: Domain) -> Iterator[Point]:
+    """Zeros, ties and the claim's own constants: where a formula can have a hole or a corner."""
+    parts = list(walk([*sides, *domain.defined]))
+    variables = [part for part in parts if part.op == "var"]
+    constants = [abs(part.data) for part in parts if part.op == "num" and bits(part.data) < 1200]
+    sizes = list(dict.fromkeys([Fraction(0), Fraction(1), *constants]))[:8]
+    sizes += [top / bottom for top in sizes[1:] for bottom in sizes[2:]]
+    sizes[2:2] = [2 * max(sizes) + 1]
+    for value in dict.fromkeys(way * size for size in sizes for way in (1, -1)):
+        for rest, chosen in product((None, Fraction(0), Fraction(1)), variables):
+            wanted = dict.fromkeys(variables, rest) | {chosen: value}
+            fixed = {v: x for v, x in wanted.items() if x is not None and admits(v, x)}
+            for seed in range(2 if domain.labels else 1):
+                yield Point(seed, {**domain.samples[seed].fixed, **fixed})
+
+
+@remembered(4096)
+def values_at(terms: tuple[Term, ...], point: Point) -> tuple[Value, ...] | None:
+    try:
+        return tuple(map(Evaluator(point), terms))
+    except (Undefined, Unknown):
+        return None
+
+
+def agreement(left: tuple[Term, ...], right: tuple[Term, ...], point: Point) -> bool | None:
+    """Whether the values look equal at a point; None if the left has none there."""
+    expected = values_at(left, point)
+    if expected is None:
+        return None
+    given = values_at(right, point)
+    return given is not None and all(map(_look_equal, expected, given))
+
+
+def _look_equal(left: Value, right: Value) -> bool:
+    gap = intervals.difference(left, right)
+    sign = intervals.sign(gap)
+    return sign == 0 or (sign is None and intervals.magnitude(gap) < -60)
+
+
+def seem_equal(pairs: Pairs, domain: Domain, points: int = SAMPLES) -> bool:
+    """Agreement at the sample points: enough to name a slip, never enough to pass an answer."""
+    left, right = zip(*pairs, strict=True)
+    seen = False
+    for point in domain.samples[:points]:
+        same = agreement(left, right, point)
+        if same is False:
+            return False
+        seen = seen or bool(same)
+    return seen

@@ -1,0 +1,165 @@
+"""Naming the slip behind a false step. A name is given only if it fits at every sample point."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+
+from chalkup.algebra import intervals
+from chalkup.algebra import terms as t
+from chalkup.algebra.deciding import Pairs, agreement, seem_equal, values_at
+from chalkup.algebra.limits import (
+    WORK_PER_DIAGNOSIS,
+    ShapeError,
+    TooBig,
+    Unreadable,
+    allowance,
+    remembered,
+)
+from chalkup.algebra.problem import Problem
+from chalkup.algebra.repairs import Slip, repairs
+from chalkup.algebra.scope import Scope
+from chalkup.algebra.statements import Side
+from chalkup.algebra.suspects import Suspect, chain_slips, label_slips
+from chalkup.algebra.tables import Table, paired, tabulate, whole
+from chalkup.algebra.terms import Term
+
+
+@dataclass(frozen=True)
+class Step:
+    """A false step from `expected` to `given`, in a chain that began at `head`."""
+
+    problem: Problem
+    scope: Scope
+    head: Table
+    expected: Table
+    given: Table
+    side: Side
+
+    def same(self, left: Table, right: Table) -> bool:
+        if self.problem.solution:
+            solved = t.substitution(self.problem.solution)
+            left, right = left.map(solved), right.map(solved)
+        try:
+            return seem_equal(paired(left, right), self.problem.domain)
+        except ShapeError:
+            return False
+
+
+def diagnose(step: Step) -> Slip | None:
+    with suppress(TooBig), allowance(WORK_PER_DIAGNOSIS):
+        return next(_slips(step), None)
+    return None
+
+
+@remembered(1024)
+def _known(problem: Problem, formula: str) -> Table:
+    return whole(problem.value(formula))
+
+
+def _slips(step: Step) -> Iterator[Slip]:
+    problem, domain = step.problem, step.problem.domain
+    if step.same(whole(problem.truth), step.expected):
+        for mistake in problem.question.mistakes:
+            if step.same(_known(problem, mistake.formula), step.given):
+                yield mistake.slug, mistake.explanation
+    try:
+        pairs = paired(step.expected, step.given)
+    except ShapeError:
+        return
+    solved = t.substitution(problem.solution) if problem.solution else None
+    pairs = tuple((solved(a), solved(b)) for a, b in pairs) if solved else pairs
+    if seem_equal(pairs, domain):
+        return
+    expected, given = zip(*pairs, strict=True)
+    opposite = tuple(map(t.neg, given))
+
+    def matches(terms: tuple[Term, ...], answer: tuple[Term, ...]) -> bool:
+        return len(terms) == len(answer) and seem_equal(
+            tuple(zip(terms, answer, strict=True)), domain
+        )
+
+    if matches(expected, opposite):
+        yield "sign", "The sign is wrong: this is the negative of what it should be."
+    suspects = list(label_slips(expected, domain))
+    head = step.head.first
+    if not step.head.ranges and head.is_scalar and head.entries[0].op == "derived":
+        suspects += chain_slips(head.entries[0])
+    yield from (slip for terms, slip in suspects if matches(terms, given))
+    yield from (slip for terms, slip in _scalings(step, pairs) if matches(terms, given))
+    yield from _partly_right(step, pairs)
+    for node, slip in repairs(step.side, step.scope):
+        with suppress(ShapeError, Unreadable):
+            if step.same(step.expected, tabulate(node, step.scope, step.expected.ranges)):
+                yield slip
+    yield from (slip for terms, slip in _factors(step, expected) if matches(terms, given))
+    for terms, (slug, message) in suspects:
+        if matches(terms, opposite):
+            yield slug, f"{message} The sign is wrong as well."
+
+
+def _numbers(step: Step, pairs: Pairs) -> Iterator[tuple[float, float]]:
+    """At the sample points, each expected value and by how much the given one exceeds it."""
+    expected, given = zip(*pairs, strict=True)
+    for point in step.problem.domain.samples:
+        left, right = values_at(expected, point), values_at(given, point)
+        for wanted, got in zip(left or (), right or (), strict=False):
+            gap = intervals.difference(got, wanted)
+            if max(abs(intervals.magnitude(each)) for each in (wanted, got)) < 300:
+                yield intervals.as_float(wanted), intervals.as_float(gap)
+
+
+def _scalings(step: Step, pairs: Pairs) -> Iterator[Suspect]:
+    expected = [left for left, _ in pairs]
+    first = next((pair for pair in _numbers(step, pairs) if abs(pair[0]) > 1e-9), None)
+    if not first:
+        return
+    ratio = Fraction(1 + first[1] / first[0]).limit_denominator(1000)
+    if ratio not in (0, 1):
+        slip = "constant-factor", f"This is {ratio} times what it should be."
+        for name, size in step.problem.sizes[:1]:
+            if ratio == size:
+                slip = "sum-not-mean", f"This is {name} times too large: a mean divides by {name}."
+            elif ratio * size == 1:
+                slip = "extra-mean", f"This is divided by {name} once too often."
+        yield tuple(t.mul(t.number(ratio), term) for term in expected), slip
+    if offset := Fraction(f"{first[1]:.6g}"):
+        slip = "constant-offset", f"This is off by the constant {float(offset):g}."
+        yield tuple(t.add(term, t.number(offset)) for term in expected), slip
+
+
+def _partly_right(step: Step, pairs: Pairs) -> Iterator[Slip]:
+    domain = step.problem.domain
+    expected, given = zip(*pairs, strict=True)
+    numbers = list(_numbers(step, pairs))
+    right = [point for point in domain.samples if agreement(expected, given, point)]
+    if numbers and not right and all(abs(gap) <= 2e-3 * abs(value) for value, gap in numbers):
+        yield "approximate", "This is close, but not exact. Do not round e or any other constant."
+    if len(right) < 2 or len(pairs) > 1:
+        return
+    for name, kind in sorted(expected[0].free | given[0].free):
+        variable = t.variable(name, kind)
+        for side in (True, False):
+            if right == [point for point in domain.samples if (point(variable) > 0) == side]:
+                if kind in ("label", "sign"):
+                    value = right[0](variable)
+                    yield "one-label-only", f"That is right for {name} = {value} only."
+                elif any(part.op in ("abs", "pick", "pow") for part in t.walk(given)):
+                    yield "part-of-the-line", f"That fails when {name} is {_SIDES[not side]}."
+
+
+_SIDES = {True: "positive", False: "negative"}
+
+
+def _factors(step: Step, expected: tuple[Term, ...]) -> Iterator[Suspect]:
+    for name in sorted(step.scope.allowed):
+        value = step.scope[name].value
+        if value.is_scalar and value.entries[0].free:
+            for shown, by in (
+                (name, value.entries[0]),
+                (f"1 - {name}", t.sub(t.ONE, value.entries[0])),
+            ):
+                extra = "extra-factor", f"There is a factor {shown} too many."
+                yield tuple(t.mul(term, by) for term in expected), extra
+                missing = "missing-factor", f"A factor {shown} is missing."
+                yield tuple(t.div(term, by) for term in expected), missing

@@ -1,0 +1,60 @@
+"""What a derivation asks. Every field is text in the learner's own notation."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A known wrong answer. Any formula with the same values gets this explanation."""
+
+    slug: str
+    formula: str
+    explanation: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    """The setting of a problem, and the form that its answer must take."""
+
+    variables: tuple[str, ...]
+    """Names, then a domain and a shape if needed: `a, b`, `y: label (m)`, `X: (m, n)`."""
+    definitions: tuple[str, ...] = ()
+    """In order, each using earlier ones: `z = ax + b`."""
+    aliases: tuple[str, ...] = ()
+    """Other names for the same thing: `y_hat = p`."""
+    case: str = ""
+    """One value of a label to which the question keeps: `y = 1`."""
+    using: str = ""
+    """The symbols that the answer may use: `x, y, p`. Empty allows all but the one asked about."""
+    without: str = ""
+    """Functions that the answer may not use; `power` stands for any variable exponent."""
+    mistakes: tuple[Mistake, ...] = ()
+    hints: tuple[str, ...] = ()
+    """A nudge, the method, nearly the answer."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Differentiate(Question):
+    """Find a derivative, a gradient or a Jacobian. `wrt="b, b"` asks for a second derivative."""
+
+    of: str
+    wrt: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solve(Question):
+    """Find an unknown from equations that have one solution."""
+
+    equations: tuple[str, ...]
+    unknown: str
+    eliminate: str = ""
+    """The system's other unknowns, which are not asked for."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rewrite(Question):
+    """Write an expression in other terms."""
+
+    expression: str
+    stable: bool = False
+    """Whether every part of the answer must fit in a float when the variables reach 1000."""
