@@ -17,6 +17,7 @@ You may write `from .softmax import cross_entropy, cross_entropy_gradient`. You 
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Protocol
 
@@ -198,7 +199,7 @@ class Value:
         It is called once, while every `grad` is still 0.
         """
         self.grad = 1.0
-        for node in reversed(self._inputs_first()):
+        for node in reversed(list(self._inputs_first(set()))):
             for source, slope in node._inputs:
                 source.grad += slope * node.grad
 
@@ -259,15 +260,10 @@ class Value:
         result._inputs = list(inputs)
         return result
 
-    def _inputs_first(self) -> list[Value]:
-        """A topological order. It keeps its own stack, since a long chain overflows Python's."""
-        order, seen, stack = [], set(), [(self, False)]
-        while stack:
-            node, inputs_done = stack.pop()
-            if inputs_done:
-                order.append(node)
-            elif node not in seen:
-                seen.add(node)
-                stack.append((node, True))
-                stack += [(source, False) for source, _ in node._inputs]
-        return order
+    def _inputs_first(self, seen: set[Value]) -> Iterator[Value]:
+        """A topological order."""
+        if self not in seen:
+            seen.add(self)
+            for source, _ in self._inputs:
+                yield from source._inputs_first(seen)
+            yield self

@@ -56,3 +56,11 @@ def test_the_plain_form_and_every_other_right_way_is_not_wrong(entry):
         subject = variants.build(exercise, variants.edited(exercise, style))
         verdict = grade_function(COURSE, entry, subject)
         assert verdict.status in ("passed", "fragile"), verdict.message
+
+
+@pytest.mark.parametrize("chapter", COURSE.chapters)
+def test_a_second_answer_in_another_style_passes(chapter, tmp_path):
+    """These were model-written from the task texts alone, without sight of the checks."""
+    files = {f"{chapter}.py": (ROOT / "tests" / "second_answers" / f"{chapter}.py").read_bytes()}
+    verdicts = grade_files(tmp_path, files, *(e.id for e in COURSE.entries_of(chapter, "code")))
+    assert [verdict.message for verdict in verdicts if verdict.status != "passed"] == []

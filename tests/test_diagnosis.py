@@ -218,3 +218,13 @@ def test_the_reference_also_stands_in_below_a_function_that_passes(tmp_path):
     assert verdict.notes == (
         "Your `sigmoid` is not started, so the reference stood in for it here.",
     )
+
+
+def test_state_that_the_objects_of_a_class_share_is_noticed(tmp_path):
+    source = """
+    class PolynomialHypothesis(PolynomialHypothesis):
+        def __init__(self, degree):
+            type(self).degree = degree
+    """
+    verdict = grade(tmp_path, "hypotheses.PolynomialHypothesis", source)
+    assert (verdict.status, verdict.mistake) == ("wrong", "shared-state")

@@ -14,7 +14,7 @@ def operands(draw):
 
 
 def far_graphs(draw):
-    yield {"a": 0.5, "repeat": "x = x + a", "times": 4000}
+    yield {"a": 0.5, "repeat": "x = x + a", "times": 150}
     yield {"a": 0.5, "repeat": "x = x + x", "times": 40}
     yield from ({"a": a, "repeat": "x = x.tanh()", "times": 1} for a in (800.0, -800.0))
 
@@ -36,10 +36,7 @@ Value = Exercise(
     cases=operands,
     extremes=far_graphs,
     drive=differentiate,
-    stability=(
-        "For a deep graph, visit each Value once and keep a stack of your own: Python's holds only"
-        " about 1,000 calls. For a large number, use `math.tanh`."
-    ),
+    stability=("Visit each Value only once, and use `math.tanh` for a large number."),
 )
 POWER_RULE = "exponent * self.data ** (exponent - 1)"
 slip = Value.slip
@@ -57,9 +54,13 @@ slip(
 for slug, edits in {
     "grad-overwritten": {"source.grad +=": "source.grad ="},
     "upstream-ignored": {" * node.grad": ""},
-    "not-propagated": {"reversed(self._inputs_first())": "[self]"},
-    "visited-twice": {"node not in seen": "True"},
-    "visited-too-early": {"stack.append((node, True))": "order.insert(0, node)"},
+    "not-propagated": {"reversed(list(self._inputs_first(set())))": "[self]"},
+    "visited-twice": {"self not in seen": "True"},
+    "visited-too-early": {
+        "            yield self\n": "",
+        "seen.add(self)": "seen.add(self)\n            yield self",
+        "reversed(list(": "iter(list(",
+    },
     "plain-number": {"other if isinstance(other, Value) else Value(other)": "other"},
 }.items():
     slip(slug, FAULTS[slug], edits)

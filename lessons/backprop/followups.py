@@ -188,7 +188,6 @@ bank.add(
             "It gives the right derivatives",
         ),
     ),
-    after=("fragile",),
 )
 bank.add(
     "why_activations",

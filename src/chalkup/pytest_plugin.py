@@ -74,6 +74,19 @@ class Grading:
         order = {chapter: index for index, chapter in enumerate(self.course.chapters)}
         items.sort(key=lambda item: order[item.entry.chapter] if isinstance(item, Check) else -1)
 
+    @pytest.hookimpl(trylast=True, specname="pytest_collection_modifyitems")
+    def pytest_drop_idle_followups(self, config: pytest.Config, items: list[pytest.Item]) -> None:
+        followups = (i for i in items if isinstance(i, Check) and i.get_closest_marker("followup"))
+        if idle := [item for item in followups if not self.has_extremes(item.entry)]:
+            config.hook.pytest_deselected(items=idle)
+            items[:] = [item for item in items if item not in idle]
+
+    def has_extremes(self, entry: Entry) -> bool:
+        try:
+            return bool(specs.exercise_of(self.course, entry).extremes)
+        except ChalkupError:
+            return False  # the main check reports it
+
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         properties = dict(report.user_properties)
         if report.when == "call" and "exercise" in properties:
@@ -112,7 +125,10 @@ class ChecksFile(pytest.File):
         try:
             for entry in course.entries_of(*self.grading.files[self.path.resolve()]):
                 yield Check.from_parent(self, name=entry.id, entry=entry)
-                if entry.kind == "code" and specs.exercise_of(course, entry).extremes:
+                # Under -k, this is settled later, so only the selected chapters are imported.
+                if entry.kind == "code" and (
+                    self.config.getoption("keyword") or self.grading.has_extremes(entry)
+                ):
                     followup = Check.from_parent(self, name=f"{entry.id}.followup", entry=entry)
                     followup.add_marker("followup")
                     yield followup

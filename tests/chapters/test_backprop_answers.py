@@ -197,7 +197,7 @@ def test_a_fault_is_blamed_on_its_own_method_alone(tmp_path, old, new, name, met
     assert method is None or found[name].summary.startswith(f"In `{method}`")
 
 
-def test_a_recursive_sort_is_right_but_fragile(tmp_path):
+def test_a_recursive_sort_is_right(tmp_path):
     recursive = """
 def inputs_first(value, seen):
     if value in seen:
@@ -206,4 +206,4 @@ def inputs_first(value, seen):
     return [v for parent in value.parents for v in inputs_first(parent, seen)] + [value]
 """
     source = VALUE.replace(SORTED, "inputs_first(self, set())[::-1]") + recursive
-    assert verdicts(tmp_path, source)["Value"].status == "fragile"
+    assert verdicts(tmp_path, source)["Value"].status == "passed"

@@ -90,7 +90,7 @@ class Drill:
             return self._question(entry.id, aids.as_question(self.course, entry))
         if item.kind == "Recall":
             return self._from_blank(entry)
-        planted = bugs.bugs_in(self.course, entry)
+        planted = list(bugs.bugs_in(self.course, entry))
         return self._hunt(draw.choice([b for b in planted if b.slug == item.variant] or planted))
 
     def _question(self, id: str, ask: Ask) -> Verdict:

@@ -26,6 +26,7 @@ class Answers:
         self.folder = folder
         self._texts: dict[Path, str] = {}
         self._trees: dict[Path, ast.Module] = {}
+        self._imported: dict[ast.stmt, list[tuple[Path, str | None]]] = {}
         self._sections: dict[str, dict[str, list[sections.Section]]] = {}
 
     def path(self, entry: Entry) -> Path:
@@ -78,31 +79,48 @@ class Answers:
         found = self.definitions(entry)
         if found and all(map(source.is_unstarted, found)):
             return Answer("", blank=True)
-        tree = self.tree(self.path(entry))
-        needed = set(source.needed_by(tree, [entry.name]))
-        parts = [n for n in tree.body if n in needed or not isinstance(n, source.Definition)]
-        return Answer(_digest(list(self._dumps(parts, {self.path(entry)}))))
+        return Answer(_digest(sorted(self._leaned_on(self.path(entry), entry.name, set()))))
 
-    def _dumps(self, statements: list[ast.stmt], seen: set[Path]) -> Iterator[str]:
-        """The statements, and what they import from the learner's other files."""
-        for statement in statements:
-            yield ast.dump(statement)
-            for node in ast.walk(statement):
-                if isinstance(node, ast.Import | ast.ImportFrom):
-                    for path in self._imported_files(node):
-                        if path not in seen:
-                            seen.add(path)
-                            yield from self._dumps(self.tree(path).body, seen)
+    def _leaned_on(
+        self, path: Path, name: str | None, seen: set[tuple[Path, str | None]]
+    ) -> set[str]:
+        """The code that a name in a file depends on, through the learner's other files too."""
+        if (path, name) in seen:
+            return set()
+        seen.add((path, name))
+        body, lines = self.tree(path).body, self.text(path).split("\n")
+        needed = set(source.needed_by(self.tree(path), [name]) if name else body)
+        parts = [n for n in body if n in needed or not isinstance(n, source.Definition)]
+        own = (lines[index] for node in parts for index in source.span(node))
+        texts = {
+            "\n".join(line for line in own if line.strip() and not line.lstrip().startswith("#"))
+        }
+        for node in (node for node in parts if node in needed or not source.only_defines(node)):
+            for imported in self._imports(node, lines):
+                texts |= self._leaned_on(*imported, seen)
+        return texts
 
-    def _imported_files(self, node: ast.Import | ast.ImportFrom) -> Iterator[Path]:
-        module = getattr(node, "module", None) or ""
+    def _imports(self, statement: ast.stmt, lines: list[str]) -> list[tuple[Path, str | None]]:
+        """The learner's files that a statement imports, each with the name taken from it."""
+        if statement not in self._imported:
+            mentions = any("import" in lines[index] for index in source.span(statement))
+            self._imported[statement] = [
+                (file, taken)
+                for node in (ast.walk(statement) if mentions else ())
+                for module, taken in _import_targets(node)
+                for folder in (self.folder, self.folder.parent)
+                if module and (file := folder.joinpath(f"{module.replace('.', '/')}.py")).is_file()
+            ]
+        return self._imported[statement]
+
+
+def _import_targets(node: ast.AST) -> Iterator[tuple[str, str | None]]:
+    if isinstance(node, ast.Import):
+        yield from ((alias.name, None) for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
         for alias in node.names:
-            parts = [part for part in f"{module}.{alias.name}".split(".") if part]
-            for end in range(1, len(parts) + 1):
-                for folder in (self.folder, self.folder.parent):
-                    base = folder.joinpath(*parts[:end])
-                    files = (base.with_name(f"{base.name}.py"), base / "__init__.py")
-                    yield from filter(Path.is_file, files)
+            yield node.module or "", None if alias.name == "*" else alias.name
+            yield f"{node.module or ''}.{alias.name}".lstrip("."), None
 
 
 def _digest(parts: list[str]) -> str:

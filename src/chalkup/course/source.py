@@ -4,10 +4,12 @@ import ast
 import dis
 import warnings
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from types import CodeType
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
+REMEMBERED_STATEMENTS = 512
 _DOES_NOTHING = {
     *("RESUME", "NOP", "POP_TOP", "PUSH_NULL", "PRECALL", "CALL", "COPY_FREE_VARS"),
     *("LOAD_CONST", "LOAD_GLOBAL", "RETURN_VALUE", "RETURN_CONST", "RAISE_VARARGS"),
@@ -74,6 +76,7 @@ def _at_top_level(node: ast.AST) -> Iterator[ast.AST]:
             yield from _at_top_level(child)
 
 
+@lru_cache(maxsize=REMEMBERED_STATEMENTS)
 def binds(statement: ast.stmt) -> set[str]:
     names = set()
     for node in _at_top_level(statement):
@@ -86,6 +89,7 @@ def binds(statement: ast.stmt) -> set[str]:
     return names
 
 
+@lru_cache(maxsize=REMEMBERED_STATEMENTS)
 def uses(statement: ast.stmt) -> set[str]:
     """The file's own names that a statement may read."""
     read: set[str] = set()
@@ -124,7 +128,7 @@ def without_scratch_work(tree: ast.Module, exercises: Collection[str]) -> ast.Mo
 
     Those may call a stub or train for minutes, and no answer depends on them.
     """
-    suspects = [node for node in tree.body if not _only_defines(node)]
+    suspects = [node for node in tree.body if not only_defines(node)]
     if not suspects:
         return tree
     needed = set(needed_by(tree, exercises))
@@ -142,7 +146,7 @@ def without_scratch_work(tree: ast.Module, exercises: Collection[str]) -> ast.Mo
     return ast.Module([node for node in tree.body if node not in scratch], [])
 
 
-def _only_defines(node: ast.stmt) -> bool:
+def only_defines(node: ast.stmt) -> bool:
     is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
     return is_docstring or isinstance(node, Definition | ast.Import | ast.ImportFrom)
 

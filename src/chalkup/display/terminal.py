@@ -6,9 +6,6 @@ import sys
 from collections.abc import Iterable
 
 from rich.console import Console, RenderableType
-from rich.padding import Padding
-from rich.syntax import Syntax
-from rich.table import Table
 from rich.text import Text
 
 from chalkup.course.catalogue import Entry
@@ -97,6 +94,8 @@ def listing(statuses: dict[Entry, str]) -> None:
 
 
 def source(code: str, python: bool, numbered: bool = False) -> RenderableType:
+    from rich.syntax import Syntax
+
     lexer = "python" if python else "text"
     return Syntax(
         text.harmless(code), lexer, theme="ansi_dark", word_wrap=True, line_numbers=numbered
@@ -104,6 +103,9 @@ def source(code: str, python: bool, numbered: bool = False) -> RenderableType:
 
 
 def side_by_side(panels: dict[str, RenderableType]) -> None:
+    from rich.padding import Padding
+    from rich.table import Table
+
     if console.width >= SIDE_BY_SIDE_WIDTH:
         table = Table(*panels, box=None, padding=(0, 2, 0, 0))
         table.add_row(*panels.values())

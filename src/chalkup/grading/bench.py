@@ -18,12 +18,13 @@ import numpy as np
 from chalkup.course import source
 from chalkup.course.catalogue import PRIVATE_PACKAGE, Course, Entry
 from chalkup.grading import specs
-from chalkup.grading.examination import Examination, prepare, truths
+from chalkup.grading.examination import Examination
 from chalkup.grading.exercise import Exercise, Subject
 from chalkup.grading.guard import Guard
 from chalkup.grading.reach import Reach
 from chalkup.grading.standins import Callee, Judgement
 from chalkup.grading.trials import attempt
+from chalkup.grading.truths import prepare, truths
 from chalkup.verdict import NOT_STARTED, Verdict
 
 BORROWED = "It takes its answer from `solutions`. Write it yourself, as you would at the board."

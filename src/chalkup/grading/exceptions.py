@@ -257,6 +257,12 @@ _MEANINGS = [
     ),
     (r"ZeroDivisionError", "", "division-by-zero", "This line divides by zero."),
     (r"OverflowError", "", "overflow", "A number on this line grew too large for floating point."),
+    (
+        r"array must be square",
+        "",
+        "shape-mismatch",
+        "Only a square matrix can be inverted, or solved with.",
+    ),
     (r"Singular matrix", "", "singular-matrix", "The matrix on this line has no inverse."),
     (
         r"RecursionError",

@@ -8,7 +8,7 @@ from pathlib import Path
 from chalkup.course import source
 from chalkup.course.answers import Answers
 from chalkup.course.catalogue import Course, Entry
-from chalkup.grading import derivations, exceptions
+from chalkup.grading import derivations
 from chalkup.grading.bench import Bench
 from chalkup.grading.exercise import Subject
 from chalkup.grading.guard import Guard, Run
@@ -97,6 +97,8 @@ class Grader:
         return Verdict(entry.id, "todo", NOT_STARTED)
 
     def _fails_on_import(self, entry: Entry, run: Run, error: BaseException) -> Judgement:
+        from chalkup.grading import exceptions
+
         if isinstance(error, SyntaxError) and error.filename:
             return Judgement(_syntax_error(entry, error))
         place = exceptions.place_of(run, self._importer.is_own)

@@ -2,6 +2,7 @@
 
 import builtins
 import faulthandler
+import gc
 import io
 import os
 import sys
@@ -104,6 +105,18 @@ def _patched(owner: object, name: str, value: object) -> Iterator[None]:
         setattr(owner, name, original)
 
 
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """In Python 3.11, a collection while another thread's frames are read can corrupt them."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 class Guard:
     """Enter it once, then `run` each call. It needs no signals, so it works on any thread."""
 
@@ -180,7 +193,8 @@ class Guard:
             faulthandler.dump_traceback_later(STUCK_AFTER, exit=True, file=policy.stuck_report)
 
     def _look(self, run: Run, elapsed: float) -> None:
-        frames = list(_stack(sys._current_frames().get(self._thread)))
+        with _no_collection():
+            frames = list(_stack(sys._current_frames().get(self._thread)))
         run.debugged = run.debugged or _inside(frames, DEBUGGERS)
         if run.debugged or run.timed_out:
             return

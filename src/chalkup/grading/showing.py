@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from chalkup.grading.exercise import Case, Exercise, Violation
-from chalkup.grading.trials import Trial
+from chalkup.grading.trials import Trial, method_of
 from chalkup.grading.values import Value, agree, to_value, within
 
 LONGEST_ROW = 8
@@ -67,7 +67,9 @@ def evidence(trial: Trial, step: int | None, raised: str = "") -> tuple[str, ...
     if step is None:
         after = (f"{name} = {show_argument(trial.yours.arguments[name])}" for name in trial.changed)
         return (*lines, f"  afterwards  {', '.join(after)}")
-    lines += [f"then {label}" for label, _ in trial.truth.steps[: step + 1] if label][-4:]
+    labels = [label for label, _ in trial.truth.steps]
+    calls = [label for label in labels[:step] if label.startswith(f"{method_of(label)}(")]
+    lines += [f"then {label}" for label in [*calls[-3:], *labels[step : step + 1]] if label]
     if step >= len(trial.truth.steps):
         return (*lines, *([f"  yours     {raised}"] if raised else []))
     truth = trial.truth.steps[step][1]

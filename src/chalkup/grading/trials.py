@@ -1,8 +1,8 @@
 """One case, tried on one implementation."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -48,6 +48,22 @@ def attempt(
         return result
 
     return Outcome(steps, guard.run(work, limit), arguments)
+
+
+def attempt_beside(
+    guard: Guard, exercise: Exercise, subject: Subject, case: Case, other: Case
+) -> Outcome:
+    """Drive two objects of a class turn about, and report on the first."""
+    drive = exercise.drive
+    assert drive
+
+    def interleaved(subject: Subject, **arguments: Any) -> Iterator[tuple[str, Any]]:
+        second = drive(subject, **{name: fresh(argument) for name, argument in other.items()})
+        for step in drive(subject, **arguments):
+            yield step
+            next(second, None)
+
+    return attempt(guard, replace(exercise, drive=interleaved), subject, case)
 
 
 def method_of(label: str) -> str:

@@ -12,6 +12,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterator
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +20,9 @@ from chalkup.course.answers import Answers
 from chalkup.course.catalogue import Course
 from chalkup.errors import ChalkupError
 from chalkup.grading import guard, specs, variants
-from chalkup.grading.examination import prepare
 from chalkup.grading.grader import Grader
 from chalkup.grading.standins import Judgement
+from chalkup.grading.truths import prepare
 from chalkup.verdict import Verdict
 
 _exit = os._exit  # the guard replaces it while answers run
@@ -70,6 +71,7 @@ def _serve(course: Course, request: dict[str, Any], send: Callable[..., None]) -
 
 def _warm_up(course: Course, chapter: str) -> Iterator[object]:
     """Do ahead of time all that does not depend on the answer, in steps that can be cut short."""
+    import_module("chalkup.grading.inquest")
     exercises = [specs.exercise_of(course, entry) for entry in course.entries_of(chapter, "code")]
     for exercise in exercises:
         prepare(exercise)

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from chalkup.course import source
@@ -27,7 +28,7 @@ class Bug:
         return self.imports + pages.one_exercise(course, self.entry, "\n".join(lines) + "\n")
 
 
-def bugs_in(course: Course, entry: Entry) -> list[Bug]:
+def bugs_in(course: Course, entry: Entry) -> Iterator[Bug]:
     """The slips that change just one line, of a program that can stand by itself."""
     exercise = specs.exercise_of(course, entry)
     earlier = {
@@ -41,7 +42,6 @@ def bugs_in(course: Course, entry: Entry) -> list[Bug]:
         *(e.name for e in course.entries_of(entry.chapter, "code")),
     }
     right = _as_on_a_board(variants.plain_source(exercise))
-    found = []
     for mistake in exercise.mistakes:
         edited = variants.edited(exercise, mistake.edits) if mistake.edits else None
         lines = _as_on_a_board(edited) if edited else []
@@ -58,7 +58,7 @@ def bugs_in(course: Course, entry: Entry) -> list[Bug]:
         ]
         if all(source.uses(function) <= known | {"self"} for function in functions):
             index = changed[0]
-            found.append(
+            yield (
                 Bug(
                     entry,
                     mistake.slug,
@@ -69,7 +69,6 @@ def bugs_in(course: Course, entry: Entry) -> list[Bug]:
                     imports,
                 )
             )
-    return found
 
 
 def _as_on_a_board(text: str) -> list[str]:

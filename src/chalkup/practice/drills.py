@@ -47,7 +47,10 @@ def plan(
 
     def rank(item: Item) -> tuple[float, ...]:
         memory = memories.get(item.topic)
-        return (1,) if memory is None else (0 if memory.is_due(now) else 2, *memory.urgency)
+        if memory is None:
+            return (1,)
+        # If what is not yet due must fill the drill, the topics take turns.
+        return (0, *memory.urgency) if memory.is_due(now) else (2, memory.last_seen)
 
     candidates.sort(key=rank)
     count = max(FEWEST_ITEMS, round(minutes * ITEMS_A_MINUTE))
@@ -82,13 +85,13 @@ def _candidates(
     code = [entry for entry in entries if entry.kind == "code"]
     for entry in [entry for entry in code if entry.id in memories] or code[:2]:
         mistake = memories[entry.id].last_mistake if entry.id in memories else None
-        if bugs.bugs_in(course, entry):
+        if any(bugs.bugs_in(course, entry)):
             yield Item("Find the bug", entry.id, mistake or "")
     for entry in (entry for entry in entries if entry.id in memories):
         if (
             entry.kind == "derivation"
             or memories[entry.id].solved
-            or not bugs.bugs_in(course, entry)
+            or not any(bugs.bugs_in(course, entry))
         ):
             yield Item("Recall", entry.id)
 

@@ -26,6 +26,7 @@ RATINGS = {
 @dataclass(frozen=True)
 class Memory:
     due: datetime
+    last_seen: float
     recall: float
     """The chance of getting it right now."""
     trouble: Rating | None
@@ -63,6 +64,7 @@ def _replay(rated: list[tuple[Event, Rating]], now: datetime) -> Memory:
     redeemed = last.kind in ("drill", "interview") and last_rating == Rating.Good
     return Memory(
         card.due,
+        last.at,
         SCHEDULER.get_card_retrievability(card, now),
         None if redeemed or worst == Rating.Good else worst,
         any(event.status in ("passed", "fragile") for event, _ in rated),

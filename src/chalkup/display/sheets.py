@@ -1,0 +1,102 @@
+"""A chapter on paper: questions, then answers and marking points, then a page of formulas."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from chalkup.algebra.derivation import check
+from chalkup.course import stubs
+from chalkup.course.catalogue import Course, Entry
+from chalkup.display import markup
+from chalkup.errors import ChalkupError
+from chalkup.grading import specs
+from chalkup.grading.exercise import Draw
+from chalkup.practice import aids, marking, pages
+from chalkup.practice.followups import Ask, Choice, Formula, Spoken, followups_of
+
+SIGNATURE = '<meta name="generator" content="chalkup">'
+WATCHED_MISTAKES = 4
+FOLLOWUPS = 8
+
+
+@dataclass(frozen=True)
+class Question:
+    title: str
+    prompt: str
+    room: int
+    """Lines to write on."""
+    given: str = ""
+    """Code, or the options to choose from."""
+    steps: tuple[str, ...] = ()
+    """The worked answer in LaTeX, as the checker read it."""
+    code: str = ""
+    answer: str = ""
+    points: tuple[str, ...] = ()
+    mistakes: tuple[str, ...] = ()
+    hints: tuple[str, ...] = ()
+
+
+def is_sheet(path: Path) -> bool:
+    with path.open("rb") as file:
+        return SIGNATURE.encode() in file.read(500)
+
+
+def html(course: Course, chapter: str, seed: int) -> str:
+    derivations = course.entries_of(chapter, "derivation")
+    followups = followups_of(course, chapter)
+    chosen = Draw(seed).sample(followups, min(FOLLOWUPS, len(followups)))
+    rounds = {
+        "Derive": [_derivation(course, entry) for entry in derivations],
+        "Code": [_code(course, entry) for entry in course.entries_of(chapter, "code")],
+        "Follow-ups": [_followup(f.pose(Draw(f"{seed} {f.id}"))) for f in followups if f in chosen],
+    }
+    return markup.render(
+        "sheet.html",
+        title=course.chapters[chapter].title,
+        conventions=course.conventions(chapter),
+        rounds=rounds,
+        summary=[_summary_row(course, entry) for entry in derivations],
+    )
+
+
+def _proved(id: str, ask: Formula) -> tuple[str, ...]:
+    verdict = check(id, ask.question, ask.model)
+    if verdict.status != "passed":
+        raise ChalkupError(f"The worked answer to {id} is not proved: {verdict.summary}")
+    return tuple(reading.latex for reading in verdict.readings)
+
+
+def _derivation(course: Course, entry: Entry) -> Question:
+    ask = aids.as_question(course, entry)
+    steps = _proved(entry.id, ask)
+    mistakes = tuple(mistake.explanation for mistake in ask.question.mistakes)
+    room = min(len(steps) + 2, 9)
+    return Question(entry.name, entry.task, room, steps=steps, mistakes=mistakes[:WATCHED_MISTAKES], hints=ask.question.hints)
+
+
+def _code(course: Course, entry: Entry) -> Question:
+    exercise, code = specs.exercise_of(course, entry), aids.solution_text(course, entry)
+    mistakes = list({m.slug: m.explanation for m in reversed(exercise.mistakes)}.values())[::-1]
+    return Question(
+        entry.name,
+        pages.task_of(course, entry),
+        min(code.count("\n") + 4, 24),
+        given=pages.signatures(course, [entry]).replace("...\n", "").strip(),
+        code=code,
+        points=(f"Ask about extreme inputs. {exercise.stability}",) if exercise.stability else (),
+        mistakes=tuple(mistakes[:WATCHED_MISTAKES]),
+        hints=exercise.hints,
+    )
+
+
+def _followup(ask: Ask) -> Question:
+    if isinstance(ask, Formula):
+        return Question("", ask.prompt, 4, steps=_proved("a follow-up", ask))
+    options = marking.options(ask) if isinstance(ask, Choice) else {}
+    return Question(
+        "",
+        ask.prompt,
+        0 if options else 3,
+        given="\n".join(f"({letter}) {text}" for letter, text in options.items()),
+        answer=marking.model_answer(ask),
+        points=ask.points if isinstance(ask, Spoken) else (),
+    )
