@@ -40,7 +40,8 @@ def check(id: str, question: Question, text: str) -> Verdict:
     lines = written_lines(text)
     if not lines:
         return Verdict(id, "todo", "Not started.")
-    reader = Reader(Walk(_problem(question)), id.rpartition(".")[2])
+    problem = _problem(question)
+    reader = Reader(Walk(problem), _answer_names(id, problem.target))
     walk = reader.walk
     with allowance(WORK_PER_CHECK):
         reader.read(lines)
@@ -61,6 +62,17 @@ def check(id: str, question: Question, text: str) -> Verdict:
     shapes = walk.problem.shapes and f"Proved for {walk.problem.shapes}, and tried at other sizes."
     notes = tuple(filter(None, (finishing.nudge(walk.chain.side.node), shapes)))
     return Verdict(id, "passed", "Proved.", notes=notes, readings=readings)
+
+
+def _answer_names(id: str, target: Node) -> set[str]:
+    """Words which, on the left of `=`, mean the thing that was asked for."""
+    words = ["answer", "ans", "result", "solution", id.rpartition(".")[2]]
+    if target.kind == "d" and len(target.children) == 2:
+        wrt = target.children[1].text
+        words += ["grad", "gradient", "derivative", "deriv", f"d{wrt}", f"grad{wrt}"]
+    elif target.kind == "d":
+        words += ["hess", "hessian"]
+    return {key(word).lower() for word in words}
 
 
 def _consequences(line: int, readings: tuple[Reading, ...]) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """Feeding a text to a walk, line by line, and recording how each line was read."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 from chalkup.algebra import evidence, statements
@@ -25,7 +26,7 @@ def written_lines(text: str) -> list[tuple[int, str]]:
 @dataclass
 class Reader:
     walk: Walk
-    answer_name: str = ""
+    answer_names: Container[str] = ()
     readings: list[Reading] = field(default_factory=list)
     stop: Finding | None = None
     """Why reading ended early."""
@@ -63,7 +64,7 @@ class Reader:
         texts, outcomes = [], []
         try:
             for source in clauses.parts:
-                statement = statements.read(source, self.walk.scope, self.answer_name)
+                statement = statements.read(source, self.walk.scope, self.answer_names)
                 if self._is_open and not statement.naming:
                     statement = Statement(statement.sides, None, True, False, statement.is_open)
                 self._is_open, self.is_numpy = statement.is_open, source.numpy

@@ -1,7 +1,7 @@
 """A line as a list of statements: its connecting words, cases, definitions and chains of `=`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 
 from chalkup.algebra import names
@@ -32,7 +32,6 @@ _NAMING = re.compile(
 )
 _INDEXED = re.compile(r"(.+)_\{?([ijk]),?([ijk])?\}?")
 _NEW_LETTER = re.compile(rf"[/{{]\s*[d∂]\s*({LETTER})(?!\w)|^\s*{WORD}'*\(({LETTER})\)\s*=")
-_ANSWER_WORDS = {"answer", "ans", "result", "grad", "gradient", "derivative", "deriv", "solution"}
 
 Condition = tuple[str, str, str]
 
@@ -107,15 +106,14 @@ def _parts(source: Source) -> Iterator[Source]:
     return (part for part in (*reversed(asides), *main) if part.text.strip())
 
 
-def read(source: Source, scope: Scope, answer_name: str = "") -> Statement:
+def read(source: Source, scope: Scope, answer_names: Container[str] = ()) -> Statement:
     """Read one statement. Letters that it introduces, as d/du[...] does, are added to the scope."""
     if let := _LET.match(source.text):
         source = source.part(let.end())
     naming, names_answer = None, False
     if match := _NAMING.match(source.text):
         word = match[1]
-        answers = {*_ANSWER_WORDS, answer_name.lower(), f"d{scope.variable}".lower()}
-        names_answer = word.lower() in answers and not scope.get(word)
+        names_answer = key(word).lower() in answer_names and not scope.get(word)
         naming = None if names_answer else _naming(match, scope, bool(let) or match[4] == ":=")
         if naming or names_answer:
             source = source.part(match.end())

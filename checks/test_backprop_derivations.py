@@ -1,0 +1,106 @@
+"""The backward pass, one layer at a time.
+
+The chain rule sees the rest of a network only through the gradient that comes back from it,
+so a loss that is linear with that gradient stands for any loss.
+"""
+
+from chalkup.algebra.questions import Differentiate, Mistake
+
+NO_MEAN = "G already holds any 1/m from the loss. Do not divide again."
+
+
+def _dense(wrt, mistakes, hints):
+    return Differentiate(
+        variables=("X: (m, n_in)", "W: (n_in, n_out)", "b: (1, n_out)", "G: (m, n_out)"),
+        definitions=("Z = XW + b", "L = sum(G ⊙ Z)"),
+        of="L",
+        wrt=wrt,
+        using="X, W, b, G, m",
+        mistakes=mistakes,
+        hints=hints,
+    )
+
+
+output_delta = Differentiate(
+    variables=("z, y: (n)",),
+    definitions=("a = sigmoid(z)", "L = (a - y)^T (a - y)/2"),
+    aliases=("y_hat = a",),
+    of="L",
+    wrt="z",
+    using="z, a, y",
+    mistakes=(
+        Mistake("stopped-early", "a - y", "That is dL/da. With squared error, da/dz stays."),
+        Mistake(
+            "activation-for-score",
+            "(a - y) sigmoid(a) (1 - sigmoid(a))",
+            "The sigmoid's slope is taken at z. You applied the sigmoid to a again.",
+        ),
+    ),
+    hints=(
+        "Each z_j reaches L through a_j alone.",
+        "Multiply dL/da_j by da_j/dz_j.",
+        "The sigmoid's slope is a(1 - a), entry by entry.",
+    ),
+)
+
+hidden_delta = Differentiate(
+    variables=("Z: (m, n_in)", "W: (n_in, n_out)", "b: (1, n_out)", "G: (m, n_out)"),
+    definitions=("A = tanh(Z)", "U = AW + b", "L = sum(G ⊙ U)"),
+    of="L",
+    wrt="Z",
+    using="Z, A, W, G",
+    mistakes=(
+        Mistake("stopped-early", "G W^T", "That is dL/dA. The chain goes on through tanh."),
+        Mistake(
+            "activation-for-score",
+            "G W^T ⊙ (1 - tanh(A)^2)",
+            "tanh's slope is taken at Z. You applied tanh to A again.",
+        ),
+        Mistake("sigmoid-rule", "G W^T ⊙ A ⊙ (1 - A)", "That is the sigmoid's slope, not tanh's."),
+    ),
+    hints=(
+        "Go back through the dense layer first, then through the activation.",
+        "dL/dA has the shape of A, and is made of G and W.",
+        "tanh acts entry by entry, so its slope 1 - A^2 multiplies with ⊙.",
+    ),
+)
+
+weight_gradient = _dense(
+    "W",
+    (
+        Mistake("transposed", "G^T X", "That is the transpose. dL/dW has the shape of W."),
+        Mistake("extra-mean", "X^T G/m", NO_MEAN),
+    ),
+    (
+        "W_jk reaches L through Z_ik, for every example i.",
+        "dZ_ik/dW_jk is X_ij. Sum over i.",
+        "Only one product of X and G has the shape of W.",
+    ),
+)
+
+bias_gradient = _dense(
+    "b",
+    (
+        Mistake("not-summed", "G", "b is shared by all the examples, so their gradients add up."),
+        Mistake("wrong-axis", "sum(G, axis=1)", "You summed over the outputs, not the examples."),
+        Mistake("extra-mean", "mean(G, axis=0)", NO_MEAN),
+    ),
+    (
+        "The same b_k is added to every row of Z.",
+        "dZ_ik/db_k is 1 for every example i.",
+        "Going backward, a broadcast becomes a sum.",
+    ),
+)
+
+input_gradient = _dense(
+    "X",
+    (
+        Mistake("transposed", "W G^T", "That is the transpose. dL/dX has the shape of X."),
+        Mistake("extra-mean", "G W^T/m", NO_MEAN),
+    ),
+    (
+        "X_ij reaches L through Z_ik, for every output k.",
+        "dZ_ik/dX_ij is W_jk. Sum over k.",
+        "Only one product of G and W has the shape of X.",
+    ),
+)

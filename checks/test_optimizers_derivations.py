@@ -1,0 +1,92 @@
+"""Curvature, Newton's method, and what the other optimizers' constants mean."""
+
+from chalkup.algebra.questions import Differentiate, Mistake, Rewrite, Solve
+
+DATA = ("X: (m, n+1)", "θ: (n+1)", "y: label (m)")
+MODEL = ("z = Xθ", "h = sigmoid(z)")
+ALIASES = ("x = X", "y_hat = h", "p = h")
+NO_WEIGHTS = "That is linear regression's. Here each example is weighted by the sigmoid's slope."
+
+hessian_matrix = Differentiate(
+    variables=DATA,
+    definitions=(*MODEL, "J = -mean(y log(h) + (1 - y) log(1 - h))"),
+    aliases=ALIASES,
+    of="J",
+    wrt="θ, θ",
+    using="X, θ, y, z, h, m",
+    mistakes=(
+        Mistake("no-weights", "X^T X/m", NO_WEIGHTS),
+        Mistake("value-for-slope", "X^T diag(h) X/m", "The weights are the slope of h, not h."),
+    ),
+    hints=(
+        "Differentiate entry j of the gradient by θ_k.",
+        "Only h_i depends on θ, and dh_i/dθ_k is the sigmoid's slope times X_ik.",
+        "Σ_i X_ij s_i X_ik is entry (j, k) of X^T diag(s) X.",
+    ),
+)
+
+convexity = Rewrite(
+    variables=(*DATA, "v: (n+1)"),
+    definitions=(*MODEL, "H = X^T diag(h (1 - h)) X/m", "u = Xv"),
+    aliases=ALIASES,
+    expression="v^T H v",
+    using="u, h, m",
+    mistakes=(
+        Mistake("no-weights", "u^T u/m", NO_WEIGHTS),
+        Mistake("lost-square", "mean(h (1 - h) u)", "u appears twice, once on each side."),
+    ),
+    hints=(
+        "Put H into v^T H v, and look for Xv.",
+        "v^T X^T is (Xv)^T.",
+        "u^T diag(s) u is a sum of s_i times a square.",
+    ),
+)
+
+newton_direction = Solve(
+    variables=("s, g: (n+1)", "H: symmetric (n+1, n+1)", "J"),
+    definitions=("q = J + g^T s + s^T H s/2",),
+    equations=("dq/ds = 0",),
+    unknown="s",
+    using="g, H",
+    mistakes=(
+        Mistake("no-inverse", "-Hg", "To undo a product with H, use its inverse."),
+        Mistake("gradient-step", "-g", "That is gradient descent. Newton's step uses H too."),
+    ),
+    hints=(
+        "The model q is least where its gradient in s is zero.",
+        "For a symmetric H, the gradient of s^T H s/2 is Hs.",
+        "Solve g + Hs = 0.",
+    ),
+)
+
+momentum_speed = Solve(
+    variables=("v, g", "β: probability"),
+    equations=("v = βv + g",),
+    unknown="v",
+    using="β, g",
+    mistakes=(
+        Mistake("two-steps-only", "(1 + β)g", "That is the velocity after two steps."),
+        Mistake("term-sign", "g/(1 + β)", "βv kept its sign when it changed sides."),
+    ),
+    hints=(
+        "Once it has settled, an update leaves v unchanged.",
+        "Put the same v on both sides of the update.",
+        "Gather the terms in v: (1 - β)v = g.",
+    ),
+)
+
+adam_bias = Rewrite(
+    variables=("g", "β: probability"),
+    definitions=("m1 = (1 - β)g", "m2 = β m1 + (1 - β)g", "m3 = β m2 + (1 - β)g"),
+    expression="m3",
+    using="β, g",
+    mistakes=(
+        Mistake("no-bias", "g", "The average started at 0, so it has not yet reached g."),
+        Mistake("off-by-one", "(1 - β^2)g", "That is m2. Take one more step."),
+    ),
+    hints=(
+        "Work out m1, then m2, then m3.",
+        "Each is g times a polynomial in β. Multiply it out.",
+        "(1 - β)(1 + β + β^2) has only two terms.",
+    ),
+)
