@@ -24,7 +24,8 @@ def sigmoid(z: float | Array) -> Array:
 def element_cost(x: float | Array, y: int | Labels, a: float, b: float) -> Array:
     """The cross-entropy cost of one example, with natural logarithms. x and y are numbers."""
     z = a * x + b
-    return np.asarray(np.logaddexp(0, np.where(y == 1, -z, z)))
+    loss: Array = np.logaddexp(0, np.where(y == 1, -z, z))  # -log(p) is log(1 + e^-z)
+    return loss
 
 
 def cost(x: Array, y: Labels, a: float, b: float) -> float:

@@ -60,12 +60,12 @@ def sit(learner, env, reply):
 
 def test_an_interview_answered_badly_and_then_well(learner, tmp_path):
     before = {path: path.read_bytes() for path in (learner.root / "exercises").iterdir()}
-    env = editor(tmp_path, f"import math\n{SECOND_ANSWER}{CARELESS}")
+    env = editor(tmp_path, f"import math, numpy as np\n{SECOND_ANSWER}{CARELESS}")
     *rounds, debrief = sit(
         learner, env, lambda ask: "1 - z\n\n" if isinstance(ask, Formula) else "\n"
     )
     assert not re.search("✗|✓|wrong|fragile|Hint", "".join(rounds))
-    assert re.search("What happens at z = -?800", debrief)
+    assert "What happens at z = 800?" in debrief
     assert "Derive: 0/3" in debrief
     assert "wrong: sum-not-mean" in debrief
     assert "Model answer" in debrief
@@ -89,7 +89,7 @@ def test_the_blank_page_has_only_signatures(learner):
 
 def test_an_unreadable_line_gets_a_second_try_and_a_line_can_be_rubbed_out(learner):
     printed = learner.chalkup("interview", input="sigmod(z)\nz\nundo\n1 - z\n").stdout
-    assert "sigmoid" in printed.partition("> sigmod(z)")[2]
+    assert "Did you mean sigmoid?" in printed
     assert latest(learner).parts[0].lines == ["1 - z"]
 
 
@@ -154,6 +154,6 @@ def test_a_sheet_prints_with_no_network_and_its_summary_on_one_page(learner, bro
     assert not re.search(r"\\[a-z]+", " ".join(browser_page.locator("math").all_text_contents()))
     browser_page.pdf(path=learner.root / "sheet.pdf", format="Letter")
     pages = [page.extract_text() for page in PdfReader(learner.root / "sheet.pdf").pages]
-    openings = [text.partition("\n")[0] for text in pages]
-    assert sum(opening.endswith("for the interviewer") for opening in openings) == 1
-    assert openings[-1].endswith("the formulas")
+    openings = [" ".join(text.split())[:60] for text in pages]
+    assert sum(": for the interviewer" in opening for opening in openings) == 1
+    assert ": the formulas" in openings[-1]

@@ -28,7 +28,7 @@ def test_reset_leaves_the_rest_byte_for_byte_and_keeps_the_old_answer(
     learner, id, other, encoding, newline
 ):
     def saved(text):
-        return text.replace("\n", newline).encode(encoding)
+        return text.replace("\n", newline).encode(encoding, "replace")
 
     path = learner.path(id)
     wanted = answered(path.read_text("utf-8"), other, "x  =  1   # déjà vu\t") + "\n# the end"

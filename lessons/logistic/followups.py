@@ -14,15 +14,13 @@ def listed(values):
 
 @bank.fresh("element_cost", after=("fragile",))
 def cost_far_out(draw):
-    y = draw.randrange(2)
-    z = 800 * (1 - 2 * y)
+    a = draw.choice((2, 4, 5, 8, 10, 20))
     return Numbers(
-        f"What happens at z = {z}, for an example with y = {y}? Give the cost that your code should"
-        " return.",
-        f"In floating point p rounds to {1 - y}, so a cost that goes through p takes log(0). The"
-        " true cost is log(1 + e^800), which is 800 to every digit. Work from z, with"
-        " np.logaddexp.",
-        (float(logistic.element_cost(z, y, 1.0, 0.0)),),
+        f"What happens at z = 800? Take a = {a}, b = 0 and the example x = {800 // a}, y = 0. Give"
+        " the cost that your code should return.",
+        "In floating point p rounds to 1, so a cost that goes through p takes log(0). The true cost"
+        " is log(1 + e^800), which is 800 to every digit. Work from z, with np.logaddexp.",
+        (float(logistic.element_cost(800 / a, 0, a, 0.0)),),
     )
 
 

@@ -31,9 +31,7 @@ def put(
     terminal.say(marking.how_to_answer(ask), "dim")
     for line in lines:
         terminal.fixed(f"> {line}")
-    retype = ""
-    while line := prompter.line("> ", retype).strip():
-        retype = ""
+    while line := prompter.line("> ").strip():
         if isinstance(ask, Spoken):
             return
         if line == "undo":
@@ -42,7 +40,6 @@ def put(
             terminal.say(verdict.summary, "yellow")
             for evidence in verdict.evidence:
                 terminal.fixed(evidence, indent=2)
-            retype = line
         else:
             lines.append(line)
         changed()

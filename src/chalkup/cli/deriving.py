@@ -68,13 +68,17 @@ def converse(task: str, check: Callable[[str], Verdict], aside: bool) -> Verdict
     if aside:  # standard output is kept for the JSON
         terminal.console.file = sys.stderr
     terminal.say(task)
-    terminal.say("Type a step a line, or just the answer. An empty line ends it.\n", "dim")
+    terminal.say(
+        "Type a step a line, or just the answer. The up arrow recalls a line, and an empty one ends"
+        " it.\n",
+        "dim",
+    )
     prompter = Prompter()
     kept: list[str] = []
-    verdict, retype = check(""), ""
+    verdict = check("")
     with suppress(EOFError, KeyboardInterrupt):
         while True:
-            line = prompter.line(f"{len(kept) + 1}> ", retype)
+            line = prompter.line(f"{len(kept) + 1}> ")
             if not line.strip():
                 if prompter.interactive:
                     break
@@ -83,9 +87,7 @@ def converse(task: str, check: Callable[[str], Verdict], aside: bool) -> Verdict
             for reading in verdict.readings:
                 if reading.line > len(kept):
                     terminal.fixed(text.reading_line(reading, terminal.UNICODE))
-            stands = verdict.status not in ("wrong", "unreadable")
-            retype = line if verdict.status == "unreadable" else ""
-            if stands:
+            if verdict.status not in ("wrong", "unreadable"):
                 kept.append(line)
             if verdict.status != "todo":
                 terminal.say(verdict.summary, terminal.colour(verdict.status), indent=2)

@@ -21,6 +21,7 @@ from chalkup.practice.progress import Progress
 from chalkup.practice.standing import DONE
 from chalkup.verdict import Verdict
 
+SHORT_PROGRAM = 2
 PASSED_OVER = "No answer."
 
 
@@ -127,10 +128,12 @@ class Drill:
         terminal.console.print(terminal.source("\n".join(bug.lines), python=True, numbered=True))
         terminal.say("\nType its number. Or mend it: the number, a colon, and the new line.", "dim")
         number, new = self._line_and_mending(len(bug.lines))
-        if number and number != bug.line and not new:
+        # In a very short program, to name the line is hardly to find the bug.
+        must_mend = len(bug.lines) <= SHORT_PROGRAM or number != bug.line
+        if number and must_mend and not new:
             terminal.say(f"If it can be mended on line {number}, type that line as it should be.")
             new = self.prompter.line("> ").strip()
-        found = number == bug.line
+        found = not must_mend
         if number and new:
             lines = list(bug.lines)
             old = lines[number - 1]

@@ -100,11 +100,11 @@ class Room:
             until = time.strftime("%H:%M", time.localtime(time.time() + self.clock.left))
             terminal.say(pages.tasks(self.sitting.course, self.sitting.chapter))
             terminal.say(
-                f"\nWrite the whole program, with its imports. The interview ends at {until}, and"
+                f"\nWrite the whole program. The interview ends at {until}, and"
                 " follow-ups come after this.",
                 "bold",
             )
-            asking.write_on(self.prompter, self.sitting.page(), keep)
+            asking.write_on(self.prompter, self.sitting.page(f", and time is up at {until}."), keep)
         else:
             asking.put(self.prompter, self.sitting.ask(part), part.lines, keep)
 

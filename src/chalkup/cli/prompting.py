@@ -21,9 +21,9 @@ class Prompter:
                 bottom_toolbar=toolbar, refresh_interval=0.5 if toolbar else 0
             )
 
-    def line(self, prompt: str = "> ", default: str = "") -> str:
+    def line(self, prompt: str) -> str:
         if self._session:
-            return str(self._session.prompt(prompt, default=default))
+            return str(self._session.prompt(prompt))
         typed = sys.stdin.buffer.readline(MAX_BYTES)
         if not typed:
             raise EOFError

@@ -1,7 +1,6 @@
 """A chapter's lesson as a notebook, built from `lessons/` and the tasks in `solutions/`."""
 
 import re
-import textwrap
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,14 +9,16 @@ import nbformat
 from chalkup.course import stubs
 from chalkup.course.catalogue import Course, Entry
 from chalkup.course.files import read_text
+from chalkup.course.typography import quoted
 
 v4: Any = nbformat.v4
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 IMPORTS = "import numpy as np\n\nimport chalkup"
 EARLIER_CHAPTERS = f'import sys\n\n{IMPORTS}\n\nsys.path.append("..")  # for imports from exercises'
 HOW_TO = (
-    "Fill in each cell and run it, and the verdict appears below. If you are stuck, run "
-    '`chalkup.hint("{id}")` with the id that the verdict shows.'
+    "Fill in each cell and run it, and a verdict appears. In a derivation, write a step a line in"
+    ' place of the dots. If you are stuck, run `chalkup.hint("{id}")` with the id that the verdict'
+    " shows."
 )
 
 
@@ -26,16 +27,19 @@ def build(course: Course, chapter: str) -> Any:
     lesson = course.root / "lessons" / chapter / "lesson.md"
     pieces = re.split(r"^::: *(\w+) *$", read_text(lesson) if lesson.exists() else "", flags=re.M)
     conventions = course.conventions(chapter)
+    introduction, mark, first_section = pieces[0].partition("## ")
     opening = [
         f"# {course.chapters[chapter].title}",
-        pieces[0].strip(),
-        _quoted(re.sub(r"(?<=from )(`?)\.(?=\w)", r"\1exercises.", conventions)),
+        introduction.strip(),
+        quoted(re.sub(r"(?<=from )(`?)\.(?=\w)", r"\1exercises.", conventions)),
         HOW_TO.format(id=next(iter(entries.values())).id),
     ]
     cells = [
         v4.new_markdown_cell("\n\n".join(filter(None, opening)), id="opening"),
         v4.new_code_cell(EARLIER_CHAPTERS if "import" in conventions else IMPORTS, id="imports"),
     ]
+    if mark:
+        cells.append(v4.new_markdown_cell(f"{mark}{first_section}".strip(), id="start"))
     placed = dict(zip(pieces[1::2], pieces[2::2], strict=True))
     for name, text_after in (placed | {n: "" for n in entries if n not in placed}).items():
         if name in entries:
@@ -67,20 +71,7 @@ def _exercise_cells(course: Course, entry: Entry) -> Iterator[Any]:
         check = f'chalkup.check("{entry.id}", {entry.name})'
         yield v4.new_code_cell(check, id=f"check-{entry.name}")
     else:
-        task = f"**Derive `{entry.name}`**\n\n{_quoted(entry.task)}"
+        task = f"**Derive `{entry.name}`**\n\n{quoted(entry.task)}"
         yield v4.new_markdown_cell(task, id=f"task-{entry.name}")
         derive = f'chalkup.derive(\n    "{entry.id}",\n    r"""\n    ...\n    """,\n)'
         yield v4.new_code_cell(derive, id=f"answer-{entry.name}")
-
-
-def _quoted(plain: str) -> str:
-    """Plain text as a Markdown quotation, in which `*` and `_` stay what they are."""
-    paragraphs = []
-    for paragraph in plain.split("\n\n"):
-        if "\n  " in f"\n{paragraph}":
-            paragraphs.append(f"```text\n{paragraph}\n```")
-        else:
-            paragraphs.append(
-                re.sub(r"(`[^`]*`)|([*_<>\[\]$~\\])", lambda m: m[1] or f"\\{m[2]}", paragraph)
-            )
-    return textwrap.indent("\n\n".join(paragraphs), "> ", lambda _: True) if plain else ""

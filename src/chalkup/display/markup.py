@@ -6,7 +6,9 @@ from typing import Any
 
 import jinja2
 from latex2mathml.converter import convert
-from markupsafe import Markup
+from markupsafe import Markup, escape
+
+from chalkup.course.typography import raise_powers
 
 
 def mathml(latex: str) -> Markup:
@@ -29,10 +31,12 @@ def _environment() -> jinja2.Environment:
 
 
 def _prose(text: str) -> Markup:
-    """Text in which `backticks` mark code."""
+    """Text in which `backticks` mark code, and ^ a power."""
     pieces = text.split("`") if text.count("`") % 2 == 0 else [text]
-    wrapped = (Markup("<code>{}</code>" if i % 2 else "{}").format(p) for i, p in enumerate(pieces))
-    return Markup().join(wrapped)
+    code = Markup("<code>{}</code>").format
+    return Markup().join(
+        code(p) if i % 2 else Markup(raise_powers(escape(p))) for i, p in enumerate(pieces)
+    )
 
 
 def render(template: str, **values: Any) -> str:

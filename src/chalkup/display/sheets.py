@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from chalkup.algebra.derivation import check
-from chalkup.course import stubs
 from chalkup.course.catalogue import Course, Entry
 from chalkup.display import markup
 from chalkup.errors import ChalkupError
@@ -15,7 +14,6 @@ from chalkup.practice.followups import Ask, Choice, Formula, Spoken, followups_o
 
 SIGNATURE = '<meta name="generator" content="chalkup">'
 WATCHED_MISTAKES = 4
-FOLLOWUPS = 8
 
 
 @dataclass(frozen=True)
@@ -43,11 +41,10 @@ def is_sheet(path: Path) -> bool:
 def html(course: Course, chapter: str, seed: int) -> str:
     derivations = course.entries_of(chapter, "derivation")
     followups = followups_of(course, chapter)
-    chosen = Draw(seed).sample(followups, min(FOLLOWUPS, len(followups)))
     rounds = {
         "Derive": [_derivation(course, entry) for entry in derivations],
         "Code": [_code(course, entry) for entry in course.entries_of(chapter, "code")],
-        "Follow-ups": [_followup(f.pose(Draw(f"{seed} {f.id}"))) for f in followups if f in chosen],
+        "Follow-ups": [_followup(f.pose(Draw(f"{seed} {f.id}"))) for f in followups],
     }
     return markup.render(
         "sheet.html",
@@ -68,9 +65,40 @@ def _proved(id: str, ask: Formula) -> tuple[str, ...]:
 def _derivation(course: Course, entry: Entry) -> Question:
     ask = aids.as_question(course, entry)
     steps = _proved(entry.id, ask)
-    mistakes = tuple(mistake.explanation for mistake in ask.question.mistakes)
+    by_slug = {m.slug: f"`{m.formula}`: {m.explanation}" for m in reversed(ask.question.mistakes)}
+    mistakes = tuple(reversed(by_slug.values()))
     room = min(len(steps) + 2, 9)
-    return Question(entry.name, entry.task, room, steps=steps, mistakes=mistakes[:WATCHED_MISTAKES], hints=ask.question.hints)
+    return Question(
+        entry.name,
+        entry.task,
+        room,
+        steps=steps,
+        mistakes=mistakes[:WATCHED_MISTAKES],
+        hints=ask.question.hints,
+    )
+
+
+def _summary_row(course: Course, entry: Entry) -> dict[str, str]:
+    """The two ends of the last chain of equals in the proved solution."""
+    ask = aids.as_question(course, entry)
+    steps = _proved(entry.id, ask)
+    start = max(index for index, step in enumerate(steps) if not step.startswith("="))
+    sides = _sides(" ".join(steps[start:]))
+    setting = "; ".join(filter(None, [ask.question.case, *ask.question.definitions]))
+    return {
+        "name": entry.name,
+        "setting": setting,
+        "formula": " = ".join(dict.fromkeys([sides[0], sides[-1]])),
+    }
+
+
+def _sides(latex: str) -> list[str]:
+    """Split at each = that is outside all braces."""
+    sides = [""]
+    for piece in latex.split("="):
+        is_open = sides[-1].count("{") > sides[-1].count("}")
+        sides[-1:] = [f"{sides[-1]}={piece}"] if is_open else [sides[-1], piece]
+    return sides[1:]
 
 
 def _code(course: Course, entry: Entry) -> Question:

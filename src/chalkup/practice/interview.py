@@ -105,9 +105,12 @@ class Interview:
     def seconds(self) -> float:
         return sum(part.seconds for part in self.parts)
 
-    def page(self) -> Path:
+    def page(self, remark: str = "") -> Path:
         entries = self.course.entries_of(self.chapter, "code")
-        text = f"# The task is in ../task.txt\n\n\n{pages.signatures(self.course, entries)}"
+        text = (
+            "# The task is in"
+            f" ../task.txt{remark}\n\n{pages.IMPORTS}\n\n{pages.signatures(self.course, entries)}"
+        )
         write_atomically(self.folder / "task.txt", pages.tasks(self.course, self.chapter) + "\n")
         return pages.lay_out(self.course, self.folder / "board", self.chapter, text)
 
@@ -129,7 +132,8 @@ class Interview:
         self.results = [Result("code", verdict, None) for verdict in verdicts]
         signs = {v.id: {v.status, v.mistake} for v in verdicts}
         pool = Draw(self.seed).sample(list(self.followups().values()), len(self.followups()))
-        drawn = [f for f in pool if signs.get(f.about, set()) & set(f.after)][:MOST_REACTIONS]
+        drawn = [f for f in pool if signs.get(f.about, set()) & set(f.after)]
+        drawn = sorted(drawn, key=lambda followup: "fragile" not in followup.after)[:MOST_REACTIONS]
         spoken = [f for f in pool if isinstance(self._pose(f), Spoken)]
         others = [f for f in pool if f not in spoken and f not in drawn]
         # One that is there for a certain fault comes last for code without it.

@@ -10,7 +10,7 @@ from chalkup.course.files import write_atomically
 from chalkup.grading.supervisor import Supervisor
 from chalkup.verdict import Verdict
 
-IMPORTS = "import numpy as np\n"
+IMPORTS = "import math\n\nimport numpy as np\n"
 
 
 def lay_out(course: Course, folder: Path, chapter: str, text: str) -> Path:

@@ -1,0 +1,1 @@
+"""Your answers. Run `chalkup` to see what to do next."""
