@@ -5,7 +5,7 @@ from dataclasses import replace
 from chalkup.algebra.questions import Differentiate, Mistake, Rewrite, Solve
 
 MODEL = ("z = ax + b", "p = sigmoid(z)")
-PREDICTION = ("y_hat = p", "h = p")
+PREDICTION = ("y_hat = p",)
 SQUARED_ERROR = "That is the gradient of the squared error. This cost is the log loss."
 NO_SIGMOID = "That is linear regression's gradient. The prediction here is p, not z."
 
@@ -32,7 +32,7 @@ def _log_loss_slope(wrt, case, *hints):
 sigmoid_prime = Differentiate(
     variables=("z",),
     definitions=("p = 1/(1 + e^-z)",),
-    aliases=("y_hat = p",),
+    aliases=PREDICTION,
     of="p",
     wrt="z",
     mistakes=(
@@ -58,7 +58,7 @@ sigmoid_prime = Differentiate(
 tanh_prime = Differentiate(
     variables=("z",),
     definitions=("p = sigmoid(z)",),
-    aliases=("y_hat = p",),
+    aliases=PREDICTION,
     of="tanh(z)",
     wrt="z",
     mistakes=(

@@ -16,7 +16,7 @@ _STARTS_OPERAND = {"LEAF", "OPEN", "BAR", "CALL", "HEAD", "FRAC", "D"}
 
 
 def _ends(tokens: Sequence[Token], start: int) -> Iterator[tuple[int, str]]:
-    """Each place after `start`, in the same brackets, where an operand ends, and what comes next."""
+    """Each later place in the same brackets where an operand ends, and what comes next."""
     depth = 0
     for place in range(start, len(tokens)):
         kind = tokens[place].kind

@@ -66,8 +66,10 @@ def partial(function: Term, wrt: Term, links: Links | None = None) -> Term:
 def _chain(term: Term, slopes: tuple[Term, ...]) -> Term:
     if term.op == "add":
         return t.add(*slopes)
-    if term.op == "pick":
-        return t.pick(term.args[0], slopes[1], t.UNDEFINED, slopes[3])
+    if term.op in ("pick", "abs"):
+        below, on, above = slopes[1:] or (t.neg(slopes[0]), ZERO, slopes[0])
+        # Where the test crosses zero there is a corner, and no slope.
+        return t.pick(term.args[0], below, t.pick(slopes[0], t.UNDEFINED, on, t.UNDEFINED), above)
     moving = [(place, slope) for place, slope in enumerate(slopes) if slope is not ZERO]
     return t.add(*(t.mul(_rate(term, place), slope) for place, slope in moving))
 
@@ -93,8 +95,6 @@ def _rate(term: Term, place: int) -> Term:
             return t.make("cos", first)
         case "cos":
             return t.neg(t.make("sin", first))
-        case "abs":
-            return t.pick(first, t.MINUS_ONE, t.UNDEFINED, ONE)
         case "sigmoid":
             return t.mul(term, t.sub(ONE, term))
         case "tanh":

@@ -1,4 +1,4 @@
-"""Deciding a claim: look for a counterexample, then for a proof, then harder for a counterexample."""
+"""Deciding a claim: seek a counterexample, then a proof, then a counterexample in odd places."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -10,7 +10,7 @@ from chalkup.algebra import intervals
 from chalkup.algebra.domain import SAMPLES, Domain, Point, admits
 from chalkup.algebra.intervals import PRECISION, Evaluator, Undefined, Unknown, Value
 from chalkup.algebra.limits import WORK_PER_PROOF, WORK_PER_SEARCH, TooBig, allowance, remembered
-from chalkup.algebra.terms import Term, bits, walk
+from chalkup.algebra.terms import Term, walk
 
 Pairs = tuple[tuple[Term, Term], ...]
 
@@ -119,19 +119,35 @@ def _harder_points(pairs: Pairs, domain: Domain) -> Iterator[tuple[Iterable[Poin
 
 
 def _special_points(sides: list[Term], domain: Domain) -> Iterator[Point]:
-    """Zeros, ties and the claim's own constants: where a formula can have a hole or a corner."""
+    """Where a formula can have a hole or a corner: at and beside the zeros of its parts."""
     parts = list(walk([*sides, *domain.defined]))
     variables = [part for part in parts if part.op == "var"]
-    constants = [abs(part.data) for part in parts if part.op == "num" and bits(part.data) < 1200]
-    sizes = list(dict.fromkeys([Fraction(0), Fraction(1), *constants]))[:8]
-    sizes += [top / bottom for top in sizes[1:] for bottom in sizes[2:]]
-    sizes[2:2] = [2 * max(sizes) + 1]
-    for value in dict.fromkeys(way * size for size in sizes for way in (1, -1)):
-        for rest, chosen in product((None, Fraction(0), Fraction(1)), variables):
-            wanted = dict.fromkeys(variables, rest) | {chosen: value}
-            fixed = {v: x for v, x in wanted.items() if x is not None and admits(v, x)}
-            for seed in range(2 if domain.labels else 1):
-                yield Point(seed, {**domain.samples[seed].fixed, **fixed})
+    sums = [part for part in parts if part.op == "add"]
+
+    def points(wanted: dict[Term, Fraction]) -> Iterator[Point]:
+        fixed = {variable: value for variable, value in wanted.items() if admits(variable, value)}
+        for sample in domain.samples[: 2 if domain.labels else 1] if fixed else ():
+            yield Point(sample.seed, {**sample.fixed, **fixed})
+
+    for value in map(Fraction, (0, 1, -1)):
+        yield from points(dict.fromkeys(variables, value))
+        for variable in variables if value == 0 else ():
+            yield from points({variable: value})
+    for offset, part, variable in product((0, 1, -1), sums, variables):
+        if variable.data in part.free and (root := _root(part, variable, domain)) is not None:
+            yield from points({variable: root + offset})
+    for value, variable in product(map(Fraction, (1, -1, 2, -2, 3, -3)), variables):
+        yield from points({variable: value})
+
+
+def _root(term: Term, variable: Term, domain: Domain) -> Fraction | None:
+    """Where the term would vanish if it were linear in the variable."""
+    start, end = (
+        values_at((term,), Point(0, {**domain.samples[0].fixed, variable: x})) for x in (0, 1)
+    )
+    if start and end and isinstance(start[0], Fraction) and isinstance(end[0], Fraction):
+        return start[0] / (start[0] - end[0]) if start != end else None
+    return None
 
 
 @remembered(4096)

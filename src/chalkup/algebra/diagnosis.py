@@ -8,6 +8,7 @@ from fractions import Fraction
 from chalkup.algebra import intervals
 from chalkup.algebra import terms as t
 from chalkup.algebra.deciding import Pairs, agreement, seem_equal, values_at
+from chalkup.algebra.domain import Domain, Point
 from chalkup.algebra.limits import (
     WORK_PER_DIAGNOSIS,
     ShapeError,
@@ -23,6 +24,8 @@ from chalkup.algebra.statements import Side
 from chalkup.algebra.suspects import Suspect, chain_slips, label_slips
 from chalkup.algebra.tables import Table, paired, tabulate, whole
 from chalkup.algebra.terms import Term
+
+_HALVES = {"real": ("positive", "negative"), "label": ("1", "0"), "sign": ("1", "-1")}
 
 
 @dataclass(frozen=True)
@@ -135,20 +138,33 @@ def _partly_right(step: Step, pairs: Pairs) -> Iterator[Slip]:
     right = [point for point in domain.samples if agreement(expected, given, point)]
     if numbers and not right and all(abs(gap) <= 2e-3 * abs(value) for value, gap in numbers):
         yield "approximate", "This is close, but not exact. Do not round e or any other constant."
-    if len(right) < 2 or len(pairs) > 1:
+    if not right or len(pairs) > 1:
         return
     for name, kind in sorted(expected[0].free | given[0].free):
         variable = t.variable(name, kind)
-        for side in (True, False):
-            if right == [point for point in domain.samples if (point(variable) > 0) == side]:
-                if kind in ("label", "sign"):
-                    value = right[0](variable)
-                    yield "one-label-only", f"That is right for {name} = {value} only."
-                elif any(part.op in ("abs", "pick", "pow") for part in t.walk(given)):
-                    yield "part-of-the-line", f"That fails when {name} is {_SIDES[not side]}."
+        if kind not in _HALVES:
+            continue
+        above, below = _agreement_by_side(variable, pairs, domain)
+        if len(above) == len(below) == 1 and above | below == {True, False}:
+            where = _HALVES[kind][True in below]
+            slug = "part-of-the-line" if kind == "real" else "one-label-only"
+            yield slug, f"That is right only when {name} is {where}."
 
 
-_SIDES = {True: "positive", False: "negative"}
+def _agreement_by_side(
+    variable: Term, pairs: Pairs, domain: Domain
+) -> tuple[set[bool | None], ...]:
+    """How the sides compare with this variable made positive, and with it made negative or 0."""
+    expected, given = zip(*pairs, strict=True)
+    found: tuple[set[bool | None], ...] = (set(), set())
+    for point in domain.samples[:4]:
+        size = abs(point(variable))
+        values = (1, 0) if variable.data[1] == "label" else (size, -size)
+        for seen, value in zip(found, values, strict=True):
+            seen.add(
+                agreement(expected, given, Point(point.seed, {**point.fixed, variable: value}))
+            )
+    return found
 
 
 def _factors(step: Step, expected: tuple[Term, ...]) -> Iterator[Suspect]:

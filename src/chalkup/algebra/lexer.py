@@ -27,7 +27,7 @@ _KINDS = {"^": "POW", "⊙": "ODOT", "⁄": "FRAC", ",": "COMMA", "'": "MARK", "
 _KINDS |= dict.fromkeys("*·×@/⊗", "TIMES")
 
 _NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE]([-+]?[0-9]+))?")
-_DIGIT = re.compile(r"[0-9]")
+_CHOICE = re.compile(r"(?<![^\W\d])(?:if|else)\b")
 _RELATION = re.compile(r"[<>=!]=|:=|[<>=]")
 _TRANSPOSE = re.compile(r"\^\s*(?:T|\{\s*T\s*\}|\(T\))|\.T\b")
 _METHOD = re.compile(r"\.(dot|sum|mean|transpose)(?=\()")
@@ -95,6 +95,8 @@ class _Lexer:
             pass
         elif character in "Σs" and (match := self._take(_SUM)):
             self._sum(match, column)
+        elif character in "ie" and (match := self._take(_CHOICE)):
+            self.tokens.append(Token(match[0].upper(), match[0], column))
         elif character.isalpha():
             self._word(column)
         elif character == "∇":
@@ -112,7 +114,8 @@ class _Lexer:
         if match := self._take(_METHOD):
             return Token("METHOD", match[1], column)
         if match := self._take(_RELATION):
-            if match[0] in ("=", "==", ":=") and not self.open:
+            choices = [token.kind for token in self.tokens if token.kind in ("IF", "ELSE")]
+            if match[0] in ("=", "==", ":=") and not self.open and choices[-1:] != ["IF"]:
                 return Token("EQUALS", match[0], column)
             return Token("COMPARE", "==" if match[0] in ("=", ":=") else match[0], column)
         if character not in _KINDS:
@@ -124,16 +127,14 @@ class _Lexer:
         return Token(_KINDS[character], ".*" if is_numpy_star else character, column)
 
     def _number(self, column: int) -> bool:
-        in_fraction = self._follows("FRAC") or self._follows("FRAC", "LEAF")
-        match = self._take(_DIGIT if in_fraction else _NUMBER)
+        match = self._take(_NUMBER)
         if not match:
             return False
         if match.lastindex and abs(float(match[1])) > MAX_DECIMAL_EXPONENT:
             message = f"A number's exponent can be {MAX_DECIMAL_EXPONENT} at most."
             raise Unreadable(message, column, "too-big")
         last = self.tokens[-1] if self.tokens else None
-        follows_number = last and last.node and last.node.kind == "number"
-        if follows_number and not (in_fraction or self._follows("FRAC", "LEAF", "LEAF")):
+        if last and last.node and last.node.kind == "number":
             raise Unreadable("Two numbers stand side by side. Put a sign between them.", column)
         self._leaf(Node("number", text=match[0], column=column))
         return True
@@ -229,9 +230,10 @@ class _Lexer:
             if not name or end < len(argument):
                 return node
             arguments.append(name)
-            if not indices and not self.scope[node.text].value.is_scalar:
+            own = self.scope[node.text].value
+            if not indices and own.is_vector and own.entries[0].op == "named":
                 indices = found
-        if not self.scope.is_applied(node.text, arguments):
+        if indices == node.indices and not self.scope.is_applied(node.text, arguments):
             return node
         self.at = match.end()
         return replace(node, indices=indices)
@@ -338,6 +340,9 @@ class _Lexer:
             self.tokens.append(Token("WRT", "", column, node))
 
     def _variable(self) -> Node:
+        if self.text.startswith("(", self.at):
+            message = "Differentiate by a name. Give this one first, as in u = 1 + e^-z."
+            raise Unreadable(message, self.column)
         node = self._name(alone=True)
         if node.kind != "call":
             return node

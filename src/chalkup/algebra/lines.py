@@ -47,6 +47,8 @@ class Reader:
                     raise Unreadable(message, MAX_LINE_LENGTH, "too-big")
                 spend(50 + 2 * len(line))
                 self._line(statements.clauses(line), number, bool(_CONTINUES.match(after)))
+                if self._is_open and not after:
+                    raise Unreadable("Nothing follows this =.", len(line))
             except Unreadable as error:
                 shown = evidence.caret(line, error.column)
                 self.stop = Finding("unreadable", error.message, number, error.slug, shown)
@@ -61,7 +63,8 @@ class Reader:
         if clauses.is_heading:
             self._case = clauses.condition if not clauses.parts else None
         condition = clauses.condition or self._case
-        texts, outcomes = [], []
+        texts: list[tuple[str, str]] = []
+        outcomes: list[Outcome] = []
         try:
             for source in clauses.parts:
                 statement = statements.read(source, self.walk.scope, self.answer_names)
@@ -82,7 +85,7 @@ class Reader:
                 )
                 text = "; ".join(each for each, _ in texts) + (f"  (for {case})" if case else "")
                 typeset = r" \quad ".join(each for _, each in texts)
-                outcome = min(outcomes, key=_WORST_FIRST.index, default="holds")
+                outcome = min([*outcomes, _WORST_FIRST[-1]], key=_WORST_FIRST.index)
                 self.readings.append(Reading(number, text, typeset, outcome))
 
 

@@ -1,6 +1,6 @@
 """The value of a parse tree, as a matrix of terms."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import partial, reduce
 
@@ -18,7 +18,11 @@ from chalkup.algebra.tree import COMPARISONS, PRODUCTS, Node
 Positions = Mapping[str, int]
 """The number that each index stands for."""
 
-_ARITHMETIC = {"+": (t.add, "add"), "-": (t.sub, "subtract"), "/": (t.div, "divide")}
+_ARITHMETIC: dict[str, tuple[Callable[..., Term], str]] = {
+    "+": (t.add, "add"),
+    "-": (t.sub, "subtract"),
+    "/": (t.div, "divide"),
+}
 _PLACEHOLDER = t.variable("(argument)")
 
 
@@ -99,8 +103,6 @@ def _binary(node: Node, left: Array, right: Array) -> Array:
 
 
 def _entry(node: Node, scope: Scope, at: Positions) -> Array:
-    if node.text in at and not scope.get(node.text):
-        return scalar(t.number(at[node.text]))
     array = scope[node.text].value
     if not node.indices:
         return array

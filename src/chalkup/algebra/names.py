@@ -23,7 +23,7 @@ def is_known(name: str, scope: Scope) -> bool:
 def first_name(
     text: str, start: int, scope: Scope, *, alone: bool = False
 ) -> tuple[str, int] | None:
-    """The name that starts here, and its end. Unless `alone`, the rest of the word must be names."""
+    """The name that starts here, and its end. Unless `alone`, the whole word must be names."""
     match = _WORD.match(text, start)
     if not match:
         return None
@@ -33,17 +33,29 @@ def first_name(
     spend(len(word) * min(len(word), _LONGEST_NAME) / 2)
     found: dict[int, tuple[str, int]] = {}
     for left in reversed(range(len(word))):
-        if len(word) - left <= _LONGEST_NAME and (
-            last := _with_subscript(word[left:], text, match.end(), scope)
+        if (
+            len(word) - left <= _LONGEST_NAME
+            and _joins(word[left:], scope)
+            and (last := _with_subscript(word[left:], text, match.end(), scope))
         ):
             found[left] = last
             continue
         for right in range(min(len(word) - 1, left + _LONGEST_NAME), left, -1):
             fits = right in found or (alone and word[right] not in (HAT, BAR))
-            if fits and is_known(word[left:right], scope):
+            if (
+                fits
+                and is_known(word[left:right], scope)
+                and (alone or _joins(word[left:right], scope))
+            ):
                 found[left] = word[left:right], start + right
                 break
     return found.get(0)
+
+
+def _joins(name: str, scope: Scope) -> bool:
+    """A customary name for the cost must stand alone, or `label` would be five names."""
+    binding = scope.names.get(name)
+    return not binding or binding.origin != "custom" or not binding.uses
 
 
 def _with_subscript(stem: str, text: str, end: int, scope: Scope) -> tuple[str, int] | None:
@@ -93,7 +105,7 @@ def read_indices(text: str, start: int, scope: Scope) -> tuple[tuple[str, ...], 
 def unknown_name(word: str, scope: Scope) -> str:
     """What to say about a word that is no name."""
     own = {name: binding for name, binding in scope.names.items() if binding.origin != "custom"}
-    choices = {name.lower(): name for name in (*SPELLINGS, *own)}
+    choices = {name.lower(): name for name in (*reversed(SPELLINGS), *own)}
     advice = f"The symbols here are {', '.join(dict.fromkeys(each.name for each in own.values()))}."
     if re.fullmatch(r"\D+\d", word) and word[:-1] in own:
         advice = f"Did you mean {word[:-1]}^{word[-1]} or {word[:-1]}*{word[-1]}?"

@@ -12,7 +12,8 @@ from chalkup.algebra.limits import Unreadable, spend
 from chalkup.algebra.tree import Node
 
 _GRAMMAR = """
-?start: sum | sum COMPARE sum                      -> binary
+?start: test | sum IF test ELSE start              -> choice
+?test: sum | sum COMPARE sum                       -> binary
 ?sum: entrywise | sum SIGN entrywise               -> binary
 ?entrywise: product | entrywise ODOT product       -> binary
 ?product: signed (TIMES signed | factor)*
@@ -30,7 +31,8 @@ _GRAMMAR = """
      | FRAC atom atom                              -> fraction
      | D product WRT                               -> leibniz
 arguments: start (COMMA start)*
-%declare COMPARE SIGN ODOT TIMES POW HEAD MARK METHOD OPEN CLOSE LEAF BAR UNBAR CALL FRAC D WRT COMMA
+%declare IF ELSE COMPARE SIGN ODOT TIMES POW HEAD MARK METHOD
+%declare OPEN CLOSE LEAF BAR UNBAR CALL FRAC D WRT COMMA
 """
 _OPEN = "open"
 """The text of a sum or a derivative whose operand may still take in the factors after it."""
@@ -82,6 +84,9 @@ class _Builder(lark.Transformer[lark.Token, Node]):
     def binary(self, parts: list[Any]) -> Node:
         return Node(parts[1].value.text, (parts[0], parts[2]), column=parts[1].value.column)
 
+    def choice(self, parts: list[Any]) -> Node:
+        return Node("call", (parts[2], parts[0], parts[4]), "where", column=parts[1].value.column)
+
     def sign(self, parts: list[Any]) -> Node:
         token, operand = parts[0].value, parts[1]
         return Node("neg", (operand,), column=token.column) if token.text == "-" else operand
@@ -130,7 +135,7 @@ class _Builder(lark.Transformer[lark.Token, Node]):
 
 
 def _fold(factors: Factors) -> Node:
-    """Multiply from left to right, once each sum and d/dz has taken the factors that are its own."""
+    """Multiply from left to right, once each sum and d/dz has taken its own factors."""
     spend(len(factors))
     result, rest = None, factors
     while rest:
@@ -188,12 +193,12 @@ def parse(tokens: Sequence[Token], end: int) -> Node:
     """The tree of one expression. `end` is the column to point at if it stops short."""
     spend(20 * len(tokens))
     try:
-        node: Node = _parser().parse(tokens)  # type: ignore[arg-type, assignment]
+        node: Node = _parser().parse(tokens)  # type: ignore[assignment]
     except lark.UnexpectedToken as error:
         if error.token.type == "$END":
             raise Unreadable("The formula stops short: something is missing here.", end) from None
         token = error.token.value
-        if token.kind in ("COMMA", "COMPARE"):
+        if token.kind in ("COMMA", "COMPARE", "IF", "ELSE"):
             raise Unreadable(f"I did not expect {token.text} here.", token.column) from None
         shown = token.text.replace(".*", "*") or "point"
         raise Unreadable(f"Something is missing before this {shown}.", token.column) from None

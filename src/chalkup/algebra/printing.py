@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 
 from chalkup.algebra.spelling import BAR, GREEK, HAT
 from chalkup.algebra.tree import COMPARISONS, PRODUCTS, Node
@@ -60,11 +61,12 @@ def _plain(node: Node) -> str:
                 over = f"_{{{_subscript(node)}={plain(children[1])}}}^{{{plain(children[2])}}}"
             return f"Σ{over} {plain(children[0], _POWER)}"
         case "d":
-            top = "d" if len(children) == 2 else f"d^{len(children) - 1} "
-            bottom = " ".join(f"d{plain(child)}" for child in children[1:])
+            top = "d" if len(children) == 2 else f"d^{len(children) - 1}"
+            counts = Counter(children[1:]).items()
+            bottom = " ".join(f"d{plain(each)}" + f"^{n}" * (n > 1) for each, n in counts)
             if children[0].kind == "name":
                 return f"{top}{plain(children[0])}/{bottom}"
-            return f"{top.strip()}/{bottom}[{plain(children[0])}]"
+            return f"{top}/{bottom}[{plain(children[0])}]"
         case "^":
             return f"{plain(children[0], _ATOM)}^{plain(children[1], _ATOM)}"
         case "/":

@@ -106,7 +106,7 @@ def _labels(kind: str, value: Array) -> list[tuple[Choice, ...]]:
 
 def _declare(question: Question, sizes: Sizes) -> tuple[Scope, list[tuple[Choice, ...]]]:
     scope = Scope(from_zero=frozenset(size for name, size in sizes if name.endswith("+1")))
-    labels = []
+    labels: list[tuple[Choice, ...]] = []
     for name, size in sizes:
         letter = name.removesuffix("+1")
         scope.bind(letter, Binding(letter, scalar(t.number(size - (letter != name))), "question"))
@@ -140,7 +140,7 @@ def _name_subject(scope: Scope, subject: Node) -> None:
         binding = scope[subject.text]
     else:
         binding = define(Naming("f", (), ()), subject, scope)
-    binding = replace(binding, origin="custom", uses=binding.uses)
+    binding = replace(binding, origin="custom")
     for name in _CUSTOMARY if binding.value.is_scalar else ():
         if not scope.get(name):
             parameters = (scope[scope.variable].value,) if name == "f" and scope.variable else ()
@@ -168,7 +168,7 @@ def problem_of(question: Question, sizes: Sizes) -> Problem:
         asked = {target.text, *listed(question.eliminate)}
         scope.variable = target.text
         sides = [read(respell(text), scope.copy()).sides for text in question.equations]
-        pairs = [paired(*(tabulate(side.node, scope) for side in each)) for each in sides]
+        pairs = [paired(tabulate(a.node, scope), tabulate(b.node, scope)) for a, b in sides]
         unknowns = [entry for name in sorted(asked) for entry in scope[name].value.entries]
         solution = solve(reduce(tuple.__add__, pairs), unknowns, domain)
     truth = tabulate(target, scope).stacked().map(t.substitution(solution))
@@ -179,3 +179,8 @@ def problem_of(question: Question, sizes: Sizes) -> Problem:
     return Problem(
         question, sizes, scope, replace(domain, defined=defined), target, truth, solution
     )
+
+
+def first_problem(question: Question) -> Problem:
+    """The problem at the sizes for which its steps are proved."""
+    return problem_of(question, sizes_from(question, PROOF_SIZES))

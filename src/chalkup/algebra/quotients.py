@@ -145,7 +145,8 @@ class Field:
         for monomial, coefficient in polynomial.items():
             times, rest = divmod(monomial[place], degree)
             lowered = (*monomial[:place], rest, *monomial[place + 1 :])
-            groups.setdefault(times, self.ring.zero)[lowered] = coefficient
+            group = groups[times] = groups.get(times) or self.ring.zero
+            group[lowered] = coefficient
         return self.add(
             [multiply((self.quotient(group), raised(value, n))) for n, group in groups.items()]
         )

@@ -15,10 +15,10 @@ from chalkup.algebra.spelling import LETTER, WORD, Source, key, respell
 from chalkup.algebra.tables import tabulate
 from chalkup.algebra.tree import COMPARISONS, Node
 
-_LINKS = "so|thus|hence|therefore|then|and|now|since|but|also|finally|giving|gives|because|recall"
+_LINKS = "so|thus|hence|therefore|then|and|now|since|but|also|finally|giving|gives|because|return"
 _CONDITION = rf"({LETTER})\s*([<>!=]?=|[<>])\s*([-+]?\d|{LETTER})"
 _OPENING = re.compile(rf"\s*(?:\(?\d+[.)]\s+(?=[^\W\d].*=)|(?:{_LINKS})\b[,:]?|⇒)*\s*", re.I)
-_LABEL = re.compile(r"\s*[A-Za-z]{3}[A-Za-z0-9 '-]*:(?!=)")
+_LABEL = re.compile(r"\s*[A-Za-z]{2}[A-Za-z0-9 '-]*:(?!=)")
 _CASE_FIRST = re.compile(
     rf"\s*(?:(?:for|if|when|case)\b:?\s*{_CONDITION}\s*(?:[:,]|then\b|$)|{_CONDITION}\s*:(?!=))",
     re.I,
@@ -158,7 +158,7 @@ def _side(tokens: list[Token], end: int) -> Side:
 
 def _naming(match: re.Match[str], scope: Scope, is_explicit: bool) -> Naming | None:
     """The name being defined, unless the left side already has a meaning."""
-    name, indices = match[1], (match[2],) if match[2] else ()
+    name, indices = match[1], tuple(match[2] or "")
     if indexed := _INDEXED.fullmatch(name):
         name, indices = indexed[1], (*indices, *filter(None, indexed.groups()[1:]))
     if binding := scope.get(name):
@@ -182,14 +182,12 @@ def _is_entry(name: str, scope: Scope) -> bool:
 
 
 def uses(node: Node, scope: Scope) -> frozenset[str]:
-    """The question's symbols in an expression, its functions as `name()`, and `d` for a derivative."""
+    """An expression's symbols, and as `name()` its functions, derivatives and powers."""
     found: set[str] = set()
     for part in node.walk():
         if part.kind in ("name", "call"):
             binding = scope.get(part.text)
             found |= binding.uses if binding else {f"{part.text}()"}
-            if binding and part.children:
-                found -= {each.name for each in scope.names.values() if each.origin == "local"}
         if part.is_derivative and not _is_transpose(part, scope):
             found.add("d()")
         if part.kind == "^" or (part.kind == "call" and part.text == "pow"):
@@ -214,7 +212,7 @@ def define(naming: Naming, node: Node, scope: Scope) -> Binding:
         naming.name,
         replace(value, entries=tuple(entries)),
         "learner",
-        uses(node, scope),
+        uses(node, scope) - {name for name in naming.parameters if scope[name].origin == "local"},
         tuple(scope[name].value for name in naming.parameters),
     )
 

@@ -1,6 +1,5 @@
 """Walking through a derivation, and checking every `=` in it."""
 
-import operator
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -60,6 +59,8 @@ class Walk:
     """The first false step."""
     doubt: Finding | None = None
     """The first step that was neither proved nor refuted."""
+    has_named_target: bool = False
+    """Whether some chain began with the thing that is asked for."""
     definitions: list[tuple[Naming, Side]] = field(default_factory=list)
     beliefs: dict[Term, Term] = field(default_factory=dict)
     """What the learner has wrongly claimed some terms to be."""
@@ -90,6 +91,7 @@ class Walk:
             if statement.naming:
                 self._define(statement.naming, first)
                 outcomes.append("defines")
+        self.has_named_target |= self.chain.head.terms == self.truth.terms
         for side in sides:
             outcomes.append(self._link(self.chain, side, line))
         return outcomes
@@ -180,6 +182,8 @@ class Walk:
             )
         labels = ("expected", "yours") if is_answer else ("left side", "right side")
         shown = evidence.counterexample(found, pairs, self.scope, labels)
+        if chain.side and not is_answer:
+            shown = (f"{plain(chain.side.node)}  ≠  {plain(side.node)}", *shown)
         finding = Finding("wrong", summary, line, slug, shown)
         return self._breaks(self._explained(finding, chain, side, value))
 
@@ -260,7 +264,7 @@ def _satisfies(name: str, sign: str, other: str) -> Callable[[Positions], bool]:
     def keep(at: Positions) -> bool:
         if name not in at or (other.isalpha() and other not in at):
             return True
-        gap = operator.sub(at[name], at[other] if other in at else int(other))
+        gap = at[name] - (at[other] if other in at else int(other))
         return bool(COMPARISONS[sign][1 + (gap > 0) - (gap < 0)])
 
     return keep

@@ -65,9 +65,9 @@ def _chain_slips(function: Term, wrt: Term) -> Iterator[tuple[Term, Slip]]:
     moving = [part for part in t.walk([function], {wrt}.__contains__) if part.free & wrt.free]
     path = [part for part in moving if part.op == "named" and part is not wrt][:_MAX_PARTS]
     links = [
-        (outer, inner[0])
+        (outer, sources[0])
         for outer in path
-        if len(inner := [each for each in inputs(outer) if each.free & wrt.free]) == 1
+        if len(sources := [each for each in inputs(outer) if each.free & wrt.free]) == 1
     ]
     for (_, middle), (_, inner) in pairwise(links):
         if inner is not wrt:

@@ -1,5 +1,6 @@
 """To and from SymPy's expressions, for solving and for tidying."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
@@ -30,6 +31,9 @@ def to_sympy(term: Term, symbols: Mapping[Term, str], *, keep_calls: bool = Fals
             return sympy.Function(part.data)(convert(part.args[1]))
         if part.op == "pick":
             test, below, above = (convert(part.args[n]) for n in (0, 1, 3))
+            if part.args[2].total:
+                on, step = convert(part.args[2]), sympy.Function("step")
+                return on + (above - on) * step(test) + (below - on) * step(-test)
             return (above + below) / 2 + (above - below) / 2 * sympy.sign(test)
         if part.op not in _OPERATIONS:
             return convert(part.args[0])
@@ -77,9 +81,4 @@ def spellings(term: Term, symbols: Mapping[Term, str]) -> Iterator[str]:
             factored = sympy.factor(raw)
             forms += [factored, sympy.expand(sympy.expand_log(factored, force=True))]
             forms.append(sympy.expand_log(raw, force=True))
-        for form in forms:
-            yield str(
-                form.subs(sympy.E, sympy.Symbol("e", positive=True))
-                if not form.has(sympy.exp)
-                else form
-            )
+        yield from (re.sub(r"\bE\b", "exp(1)", str(form)) for form in forms)

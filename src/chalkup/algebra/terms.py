@@ -69,7 +69,8 @@ def variable(name: str, kind: str = "real") -> Term:
     return make("var", data=(name, kind))
 
 
-ZERO, ONE, TWO, MINUS_ONE, HALF = map(number, (0, 1, 2, -1, Fraction(1, 2)))
+ZERO, ONE, TWO, MINUS_ONE = map(number, (0, 1, 2, -1))
+HALF = number(Fraction(1, 2))
 UNDEFINED = make("pow", ZERO, MINUS_ONE)
 E = make("exp", ONE)
 
@@ -133,7 +134,7 @@ def absolute(term: Term) -> Term:
 
 
 def pick(test: Term, negative: Term, zero: Term, positive: Term) -> Term:
-    if test.op == "num" and negative.total and zero.total and positive.total:
+    if test.op == "num":
         return zero if test is ZERO else positive if test.data > 0 else negative
     return make("pick", test, negative, zero, positive)
 
