@@ -32,6 +32,7 @@ RIGHT = {
     "log_odds": ["ln p - ln(1-p)", "2 atanh(2p-1)"],
     "linear.dJ_da": [
         "np.mean((h-y)*x)",
+        "Σ_{i=1..m} (h_i-y_i) x_i / m",
         r"\frac{1}{m}\sum_{i=1}^{m}(ax_i+b-y_i)x_i",
         "1/m Σ(h(x^(i)) - y^(i)) x^(i)",
         "1/m sum_i (h[i]-y[i])*x[i]",
@@ -52,7 +53,12 @@ RIGHT = {
         "1/m Σ_i h_i(1-h_i) x_i x_i^T",
         "X.T @ (X * (h*(1-h))[:, None]) / m",
     ],
-    "softmax.softmax_jacobian": ["diag(p) - pp^T", r"p_i(\delta_{ij} - p_j)", "p_i([i=j] - p_j)"],
+    "softmax.softmax_jacobian": [
+        "diag(p) - pp^T",
+        r"p_i(\delta_{ij} - p_j)",
+        "p_i([i=j] - p_j)",
+        "p_j(delta(i, j) - p_i)",
+    ],
     "backprop.bias_gradient": ["G.sum(axis=0, keepdims=True)", "1^T G"],
 }
 ROWS = [(id, text) for id, texts in RIGHT.items() for text in texts]

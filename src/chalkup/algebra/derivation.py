@@ -83,7 +83,7 @@ def worked_answer(question: Question) -> Reading:
 
 
 def evaluate(question: Question, text: str, values: Mapping[str, Any]) -> float | list[Any]:
-    """The value of the text's last expression. A vector comes back flat, a matrix by rows."""
+    """The value of the last expression, on small arrays. Vectors come flat, matrices by rows."""
     given = {key(respell(name).text): value for name, value in values.items()}
     sizes: dict[str, int] = {}
     numbers = {}

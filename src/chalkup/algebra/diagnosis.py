@@ -90,11 +90,11 @@ def _slips(step: Step) -> Iterator[Slip]:
         suspects += chain_slips(head.entries[0])
     yield from (slip for terms, slip in suspects if matches(terms, given))
     yield from (slip for terms, slip in _scalings(step, pairs) if matches(terms, given))
-    yield from _partly_right(step, pairs)
     for node, slip in repairs(step.side, step.scope):
         with suppress(ShapeError, Unreadable):
             if step.same(step.expected, tabulate(node, step.scope, step.expected.ranges)):
                 yield slip
+    yield from _partly_right(step, pairs)
     yield from (slip for terms, slip in _factors(step, expected) if matches(terms, given))
     for terms, (slug, message) in suspects:
         if matches(terms, opposite):
@@ -126,6 +126,8 @@ def _scalings(step: Step, pairs: Pairs) -> Iterator[Suspect]:
             elif ratio * size == 1:
                 slip = "extra-mean", f"This is divided by {name} once too often."
         yield tuple(t.mul(t.number(ratio), term) for term in expected), slip
+    base_ten = "log-base", "This is what a logarithm to base 10 gives. Here log is the natural one."
+    yield tuple(t.div(term, t.log(t.number(10))) for term in expected), base_ten
     if offset := Fraction(f"{first[1]:.6g}"):
         slip = "constant-offset", f"This is off by the constant {float(offset):g}."
         yield tuple(t.add(term, t.number(offset)) for term in expected), slip

@@ -47,7 +47,7 @@ def what_is_left(walk: Walk, line: int, is_numpy: bool) -> Finding | None:
         return elsewhere
     node, head = chain.side.node, chain.head.terms[0]
     # p = σ(z) only repeats the prompt, even where the derivative happens to equal p.
-    is_restatement = head.op == "named" and not chain.naming and not walk.has_named_target
+    is_restatement = head.op == "named" and not chain.naming and not walk.has_answered
     if is_restatement and problem.target.kind == "d":
         return Finding("incomplete", f"True so far, but this says nothing about {goal}.", line)
     try:

@@ -311,7 +311,8 @@ class _Lexer:
             return False
         if match[2] == "d":
             name, end = names.first_name(self.text, match.start(2), self.scope) or ("", 0)
-            if name and not _OVER.match(self.text, end):
+            is_prefix = name == "d" and self.text[end : end + 1].isalpha()
+            if name and not is_prefix and not _OVER.match(self.text, end):
                 return False
         self.at = match.end()
         order = int(next(filter(None, match.groups()[2:]), 1))

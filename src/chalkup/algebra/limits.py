@@ -15,8 +15,8 @@ MAX_TERM_DEPTH = 250
 MAX_DECIMAL_EXPONENT = 1000
 MAX_MATRIX_SIDE = 12
 
-# One unit of work is about a microsecond on a laptop.
-WORK_PER_CHECK = 1_200_000
+# One unit of work is about half a microsecond on a laptop.
+WORK_PER_CHECK = 2_000_000
 WORK_PER_PROOF = 400_000
 WORK_PER_SEARCH = 150_000
 WORK_PER_DIAGNOSIS = 150_000

@@ -14,13 +14,24 @@ from chalkup.verdict import Reading
 
 _WORST_FIRST: tuple[Outcome, ...] = ("breaks", "undecided", "follows", "defines", "holds")
 _CONTINUES = re.compile(r"[\s&$]*=(?!>)")
+_JOINERS = ("+", "*", "·", "×")
 TOO_MUCH = "This takes more work than the checker allows. Try smaller steps or smaller numbers."
 
 
 def written_lines(text: str) -> list[tuple[int, str]]:
-    """The lines that say something, with their numbers and without their comments."""
+    """The lines that say something, with their numbers. A wrapped sum counts as one line."""
     lines = (line.partition("#")[0].rstrip() for line in re.split(r"\r\n|\r|\n", text))
-    return [(n, line) for n, line in enumerate(lines, 1) if line.strip() not in ("", "...", "…")]
+    found: list[tuple[int, str]] = []
+    for number, line in enumerate(lines, 1):
+        if line.strip() in ("", "...", "…"):
+            continue
+        first, before = found[-1] if found else (0, "")
+        is_wrapped = line.lstrip(" \t&").startswith(_JOINERS) or before.endswith((*_JOINERS, "-"))
+        if is_wrapped and 0 < len(before) <= MAX_LINE_LENGTH:
+            found[-1] = first, before.removesuffix("\\\\") + " " + line.strip()
+        else:
+            found.append((number, line))
+    return found
 
 
 @dataclass
@@ -74,6 +85,7 @@ class Reader:
                 texts.append(_written(statement))
                 leads_on = statement.is_open or (is_continued and source is clauses.parts[-1])
                 is_answer = _is_bare(statement) and not leads_on
+                self.walk.has_answered |= _is_bare(statement)
                 outcomes.append("undecided")
                 outcomes[-1:] = self.walk.take(statement, number, condition, is_answer)
         finally:

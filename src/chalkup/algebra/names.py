@@ -68,7 +68,7 @@ def _with_subscript(stem: str, text: str, end: int, scope: Scope) -> tuple[str, 
             for length in range(min(len(subscript) - 1, _LONGEST_NAME), 0, -1):
                 if stem + subscript[:length] in scope.names and subscript[length].isalpha():
                     return f"{stem}_{subscript[:length]}", end + 1 + length
-    is_delta = stem == "δ" and text.startswith(("_", "("), end)
+    is_delta = stem == "δ" and text.startswith("_", end)
     return (stem, end) if is_known(stem, scope) or is_delta else None
 
 

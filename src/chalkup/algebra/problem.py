@@ -12,7 +12,7 @@ from chalkup.algebra.domain import Choice, Domain
 from chalkup.algebra.limits import remembered
 from chalkup.algebra.questions import Differentiate, Question, Rewrite, Solve
 from chalkup.algebra.scope import Binding, Scope
-from chalkup.algebra.solving import solve
+from chalkup.algebra.solving import requirements, solve
 from chalkup.algebra.spelling import key, respell
 from chalkup.algebra.statements import Naming, define, expression, read
 from chalkup.algebra.tables import paired, tabulate
@@ -175,7 +175,7 @@ def problem_of(question: Question, sizes: Sizes) -> Problem:
     own = {each.name for each in scope.names.values() if each.origin == "question"}
     wanted = {scope.names[key(name)].name for name in listed(question.using)}
     scope.allowed = frozenset(wanted or own - asked)
-    defined = tuple(entry for entry in (*truth.entries, *solution.values()) if not entry.total)
+    defined = tuple(entry for entry in (*truth.entries, *requirements(solution)) if not entry.total)
     return Problem(
         question, sizes, scope, replace(domain, defined=defined), target, truth, solution
     )

@@ -1,17 +1,17 @@
 """Solving equations: Cramer's rule for linear ones, SymPy for the rest."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from chalkup.algebra import arrays
 from chalkup.algebra import terms as t
 from chalkup.algebra.calculus import partial
-from chalkup.algebra.deciding import Pairs, decide, seem_equal
+from chalkup.algebra.deciding import Pairs, decide
 from chalkup.algebra.domain import Domain
 from chalkup.algebra.terms import Term
 
 
 def solve(equations: Pairs, unknowns: Sequence[Term], domain: Domain) -> dict[Term, Term]:
-    if solution := solve_linear(equations, unknowns, domain):
+    if solution := solve_linear(equations, unknowns):
         return solution
     from chalkup.algebra import symbolic  # SymPy is slow to import.
 
@@ -26,21 +26,31 @@ def solve(equations: Pairs, unknowns: Sequence[Term], domain: Domain) -> dict[Te
     return found[0]
 
 
-def solve_linear(
-    equations: Pairs, unknowns: Sequence[Term], domain: Domain
-) -> dict[Term, Term] | None:
+def solve_linear(equations: Pairs, unknowns: Sequence[Term]) -> dict[Term, Term] | None:
     if len(equations) != len(unknowns):
         return None
     gaps = [t.sub(left, right) for left, right in equations]
-    at_zero = t.substitution(dict.fromkeys(unknowns, t.ZERO))
-    size = len(unknowns)
-    slopes = arrays.build(size, size, lambda r, c: at_zero(partial(gaps[r], unknowns[c])))
-    offsets = arrays.vector(t.neg(at_zero(gap)) for gap in gaps)
-    linear = arrays.entrywise(t.sub, arrays.product("@", slopes, arrays.vector(unknowns)), offsets)
-    if not seem_equal(tuple(zip(gaps, linear.entries, strict=True)), domain, 2):
+    slopes = arrays.build(len(gaps), len(gaps), lambda r, c: partial(gaps[r], unknowns[c]))
+    if set(slopes.entries) == {t.ZERO} or not set(unknowns).isdisjoint(t.walk(slopes.entries)):
         return None
+    at_zero = t.substitution(dict.fromkeys(unknowns, t.ZERO))
+    offsets = arrays.vector(t.neg(at_zero(gap)) for gap in gaps)
     values = arrays.product("@", arrays.inverse(slopes), offsets)
     return dict(zip(unknowns, values.entries, strict=True))
+
+
+def requirements(solution: Mapping[Term, Term]) -> Iterator[Term]:
+    """Terms that are defined just where each unknown exists and lies in its own domain."""
+    for unknown, value in solution.items():
+        match unknown.data[1]:
+            case "positive":
+                yield t.log(value)
+            case "probability":
+                yield t.log(t.mul(value, t.sub(t.ONE, value)))
+            case "nonzero":
+                yield t.div(t.ONE, value)
+            case _:
+                yield value
 
 
 def _residuals(gaps: Sequence[Term], solution: dict[Term, Term]) -> Pairs:

@@ -129,10 +129,18 @@ _RULES: list[tuple[str, Callable[[re.Match[str]], str]]] = [
     (r"\^?(?:\*|\{\*\})(?=\s*=)", lambda _: ""),
     (r"_prime\b", lambda _: "'"),
     (r"\b(d2?[^\W_]+)_(d[^\W_]+)\b", lambda m: f"{m[1]}/{m[2]}"),
+    (r"\(([d∂][^\s()]+)\)(?=\s*/\s*\([d∂])", lambda m: m[1]),
+    (rf"(?<={LETTER})d(?=\w/d)", lambda _: " d"),
+    (r"δ\(([ijk]),\s*([ijk])\)", lambda m: f"δ_{{{m[1]}{m[2]}}}"),
+    (r"(?<=\d)\s*\.{2,3}\s*(?=[^{}]{1,9}\})", lambda _: "}^{"),
+    (r"∂(?=_)", lambda _: "∇"),
+    (r"\((?:(?:by|since|using|from) [^()]*|[a-z ]+ rule)\)[\s.;]*$", lambda _: ""),
+    (r"\.(?=\s+[A-Z][a-z]+\s)", lambda _: ";"),
     (r"<?=+>|-+>", lambda _: "⇒"),
     (r"\*\*", lambda _: "^"),
     (r"(?<!\d)\.\*", lambda _: "⊙"),
     (r"(?<!\d)\.(?=[/^])", lambda _: ""),
+    (r"\s{2,}", lambda _: " "),
 ]
 _COMPILED = [(re.compile(pattern), spell) for pattern, spell in _RULES]
 

@@ -24,7 +24,7 @@ _CASE_FIRST = re.compile(
     re.I,
 )
 _CASE_LAST = re.compile(rf"[,(]?\s*\b(?:for|if|when)\s+{_CONDITION}\s*\)?[\s.,;]*$")
-_BREAK = re.compile(rf"[(\[{{]|[)\]}}]|[,;⇒]|\b(?:{_LINKS}|with|where(?!\())\b")
+_BREAK = re.compile(rf"[(\[{{]|[)\]}}]|[,;⇒]|\b(?:{_LINKS}|with|where(?!\())\b", re.I)
 _LET = re.compile(r"\s*(?:let|set|define|put)\b", re.I)
 _NAMING = re.compile(
     rf"\s*({WORD}(?:_\{{[^{{}}]*\}}|_\w+)?)\s*(?:\^\{{?\(([a-z])\)\}}?)?"

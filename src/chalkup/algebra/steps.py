@@ -59,8 +59,8 @@ class Walk:
     """The first false step."""
     doubt: Finding | None = None
     """The first step that was neither proved nor refuted."""
-    has_named_target: bool = False
-    """Whether some chain began with the thing that is asked for."""
+    has_answered: bool = False
+    """Whether some chain began with the thing that is asked for, or with a bare formula."""
     definitions: list[tuple[Naming, Side]] = field(default_factory=list)
     beliefs: dict[Term, Term] = field(default_factory=dict)
     """What the learner has wrongly claimed some terms to be."""
@@ -91,7 +91,7 @@ class Walk:
             if statement.naming:
                 self._define(statement.naming, first)
                 outcomes.append("defines")
-        self.has_named_target |= self.chain.head.terms == self.truth.terms
+        self.has_answered |= self.chain.head.terms == self.truth.terms
         for side in sides:
             outcomes.append(self._link(self.chain, side, line))
         return outcomes
@@ -244,7 +244,7 @@ class Walk:
             pairs = paired(chain.head, chain.last)
             self.beliefs |= {old: new for old, new in pairs if old.op in ("derived", "named")}
             if solution := self.problem.solution:
-                believed = solve_linear(pairs, list(solution), self.problem.domain)
+                believed = solve_linear(pairs, list(solution))
                 self.believed_solution = believed or self.believed_solution
 
     def _follows(self, chain: Chain, value: Table) -> bool:

@@ -54,6 +54,8 @@ def chain_slips(truth: Term) -> list[Suspect]:
 def _chain_slips(function: Term, wrt: Term) -> Iterator[tuple[Term, Slip]]:
     if function.op == "derived":
         yield function, ("first-derivative", "That is the first derivative. Differentiate again.")
+        third = derivative(derivative(function, wrt), wrt)
+        yield third, ("one-derivative-too-many", "That is the next derivative after this one.")
         original = function.args[1]
         for other in _variables(original, wrt):
             message = f"One of the two derivatives was taken by {_name(other)}, not {_name(wrt)}."
@@ -92,6 +94,9 @@ def _chain_slips(function: Term, wrt: Term) -> Iterator[tuple[Term, Slip]]:
         itself = derivative(function, wrt, {outer: (inner, outer)})
         message = f"You multiplied by {_name(outer)} itself, where the chain rule has {factor}."
         yield itself, ("value-for-slope", message)
+    if len(links) > 1:
+        added = t.add(*(partial(outer, inner) for outer, inner in links))
+        yield added, ("chain-added", "The chain rule multiplies its factors. You added them.")
     yield function, ("not-differentiated", "That is the function itself, not its derivative.")
     for part in [each for each in moving if each.op in (*_INSIDES, "call")][:_MAX_PARTS]:
         inside = _INSIDES.get(part.op, f"argument of {part.data}")
