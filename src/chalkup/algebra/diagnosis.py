@@ -161,7 +161,7 @@ def _agreement_by_side(
     found: tuple[set[bool | None], ...] = (set(), set())
     for point in domain.samples[:4]:
         size = abs(point(variable))
-        values = (1, 0) if variable.data[1] == "label" else (size, -size)
+        values = (Fraction(1), Fraction(0)) if variable.data[1] == "label" else (size, -size)
         for seen, value in zip(found, values, strict=True):
             seen.add(
                 agreement(expected, given, Point(point.seed, {**point.fixed, variable: value}))
