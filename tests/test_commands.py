@@ -156,3 +156,9 @@ def test_every_picture_is_drawn(learner, chapter):
     done = learner.chalkup("plot", chapter, "--solutions")
     assert (done.returncode, done.stderr) == (0, "")
     assert len(list((learner.root / "plots").glob("*.png"))) == done.stdout.count("Drew") > 0
+
+
+def test_leaving_the_prompt_on_ones_own_problem_shows_its_answer(learner):
+    assert (
+        "The derivative is 3 * x^2" in learner.chalkup("derive", "--of", "x^3", "--wrt", "x").stdout
+    )

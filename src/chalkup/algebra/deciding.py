@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice, product
 
-from chalkup.algebra import intervals
+from chalkup.algebra import intervals, terms
 from chalkup.algebra.domain import SAMPLES, Domain, Point, admits
 from chalkup.algebra.intervals import PRECISION, Evaluator, Undefined, Unknown, Value
 from chalkup.algebra.limits import WORK_PER_PROOF, WORK_PER_SEARCH, TooBig, allowance, remembered
-from chalkup.algebra.terms import Term, walk
+from chalkup.algebra.terms import Term, substitution, walk
 
 Pairs = tuple[tuple[Term, Term], ...]
 
@@ -99,10 +99,29 @@ def _prove(pairs: Pairs, domain: Domain) -> bool:
     from chalkup.algebra.prover import prove  # SymPy is slow to import, and only proofs need it.
 
     sides = [side for pair in pairs for side in pair]
+    if nested := _nested_exponentials(sides):
+        # What holds for any real number in their place holds for them, and is far less work.
+        free = substitution(nested)
+        with suppress(TooBig), allowance(WORK_PER_PROOF / 2):
+            general, anywhere = [(free(a), free(b)) for a, b in pairs], Domain(domain.labels)
+            if all(prove(general, anywhere, labels) for labels in domain.cases(sides)):
+                return True
     many_cases = len(list(islice(domain.cases(sides), 3))) > 2
     if many_cases and not _Search(pairs, domain).at([Point(0)]) and prove(pairs, domain, None):
         return True
     return all(prove(pairs, domain, labels) for labels in domain.cases(sides))
+
+
+def _nested_exponentials(sides: list[Term]) -> dict[Term, Term]:
+    """A new variable for each always-defined intermediate that puts e^… inside another e^…."""
+
+    def exponents(roots: list[Term]) -> list[Term]:
+        return [part.operands[0] for part in walk(roots) if part.op in ("exp", "call")]
+
+    inside = walk(exponents(sides))
+    named = [part for part in inside if part.op == "named" and part.total and exponents([part])]
+    variables = {part: terms.variable(f"#{n}") for n, part in enumerate(named)}
+    return variables | {part.args[0]: new for part, new in variables.items()}
 
 
 def _harder_points(pairs: Pairs, domain: Domain) -> Iterator[tuple[Iterable[Point], int]]:

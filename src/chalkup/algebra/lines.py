@@ -14,13 +14,14 @@ from chalkup.verdict import Reading
 
 _WORST_FIRST: tuple[Outcome, ...] = ("breaks", "undecided", "follows", "defines", "holds")
 _CONTINUES = re.compile(r"[\s&$]*=(?!>)")
+_COMMENT = re.compile(r"#|^\s*%|(?<=\\\\)\s*%|\s%\s(?=[A-Za-z]{3})")
 _JOINERS = ("+", "*", "·", "×")
 TOO_MUCH = "This takes more work than the checker allows. Try smaller steps or smaller numbers."
 
 
 def written_lines(text: str) -> list[tuple[int, str]]:
     """The lines that say something, with their numbers. A wrapped sum counts as one line."""
-    lines = (line.partition("#")[0].rstrip() for line in re.split(r"\r\n|\r|\n", text))
+    lines = (_COMMENT.split(line, 1)[0].rstrip() for line in re.split(r"\r\n|\r|\n", text))
     found: list[tuple[int, str]] = []
     for number, line in enumerate(lines, 1):
         if line.strip() in ("", "...", "…"):

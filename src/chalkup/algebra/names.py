@@ -105,7 +105,7 @@ def read_indices(text: str, start: int, scope: Scope) -> tuple[tuple[str, ...], 
 def unknown_name(word: str, scope: Scope) -> str:
     """What to say about a word that is no name."""
     own = {name: binding for name, binding in scope.names.items() if binding.origin != "custom"}
-    choices = {name.lower(): name for name in (*reversed(SPELLINGS), *own)}
+    choices = {name.lower(): name for name in (*sorted(SPELLINGS), *own)}
     advice = f"The symbols here are {', '.join(dict.fromkeys(each.name for each in own.values()))}."
     if re.fullmatch(r"\D+\d", word) and word[:-1] in own:
         advice = f"Did you mean {word[:-1]}^{word[-1]} or {word[:-1]}*{word[-1]}?"

@@ -83,7 +83,8 @@ def _input_for_output(scope: Scope) -> Edit:
         if node.kind == "name" and scope[node.text].uses:
             own = scope[node.text]
             for name in sorted(scope.allowed - {own.name}):
-                if scope[name].uses and scope[name].value.shape == own.value.shape:
+                other = scope[name].value
+                if other.entries[0].free and other.shape == own.value.shape:
                     message = f"You wrote {plain(node)} where another symbol belongs."
                     yield replace(node, text=name), ("wrong-symbol", message)
 

@@ -48,6 +48,9 @@ _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁱⁿᵃᵇᶜᵈᵉᶠᵍʰ�
 _LOWERED = "₀₁₂₃₄₅₆₇₈₉ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"
 _FONTS = "mathrm|mathbf|mathit|mathsf|mathcal|mathbb|boldsymbol|bm|vec|text|textrm|operatorname"
 _MODULES = r"np|numpy|math|torch|jnp|scipy|special|linalg|sympy|sp"
+_INSIDE = r"(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*"
+"""Text whose braces match, to three levels."""
+_GROUP = rf"\{{{_INSIDE}\}}"
 _NUMPY = re.compile(r"\b(?:np|numpy|torch|jnp)\.|\.T\b|\.dot\b|@")
 
 
@@ -102,6 +105,14 @@ def _accent(kind: str) -> str:
 
 
 _RULES: list[tuple[str, Callable[[re.Match[str]], str]]] = [
+    ("⁄", lambda _: "/"),
+    (rf"\\(?:under|over)brace\s*({_GROUP})\s*[_^]\s*(?:{_GROUP}|\w)", lambda m: m[1]),
+    (rf"\{{({_INSIDE})\\over\b({_INSIDE})\}}", lambda m: f"(({m[1]})/({m[2]}))"),
+    (
+        r"(?:&&|\\q?quad)\s*\\text\{(?!\s*(?:if|for|when|where|so|and)\b)[^{}=]*\}(?=[\s\\$.]*$)",
+        lambda _: "",
+    ),
+    (r"^\s*\*\*(?:([^*]+:)\*\*|(.+)\*\*[\s.]*$)", lambda m: m[1] or m[2]),  # Markdown's bold
     (r"\\(?:begin|end|tag|label)\{[^{}]*\}|[$&`~]|\\(?:left|right)\.", lambda _: " "),
     (rf"\\(?:{_FONTS})\*?(?![a-z])\s*(?:\{{([^{{}}]*)\}})?", lambda m: f" {m[1] or ''}"),
     (r"\\(?:([A-Za-z]+)|(.))", _command),

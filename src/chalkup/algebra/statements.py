@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from chalkup.algebra import names
 from chalkup.algebra import terms as t
@@ -103,7 +104,17 @@ def _parts(source: Source) -> Iterator[Source]:
             into.append(source.part(start, match.start()))
             start, into = match.end(), asides if match[0] in ("where", "with") else into
     into.append(source.part(start))
-    return (part for part in (*reversed(asides), *main) if part.text.strip())
+    return (_unboxed(part) for part in (*reversed(asides), *main) if part.text.strip())
+
+
+def _unboxed(source: Source) -> Source:
+    """An equation with one pair of brackets around all of it is still that equation."""
+    text = source.text
+    start, end = len(text) - len(text.lstrip()), len(text.rstrip(" .,"))
+    depths = list(accumulate((each in "([{") - (each in ")]}") for each in text[start:end]))
+    if text[start] in "([{" and "=" in text and depths[-1] == 0 and all(depths[:-1]):
+        return source.part(start + 1, end - 1)
+    return source
 
 
 def read(source: Source, scope: Scope, answer_names: Container[str] = ()) -> Statement:

@@ -83,7 +83,7 @@ def _chain_slips(function: Term, wrt: Term) -> Iterator[tuple[Term, Slip]]:
         without = derivative(function, wrt, {outer: (inner, t.ONE)})
         yield without, ("missing-chain-factor", f"The chain rule's factor {factor} is missing.")
     for other in _variables(function, wrt):
-        message = f"That is d{top}/d{_name(other)}. The question asks for d{top}/d{bottom}."
+        message = f"That is d{top}/d{_name(other)}. This step is about d{top}/d{bottom}."
         yield derivative(function, other), ("wrong-variable", message)
     for outer, inner in links if len(links) > 1 else ():
         rate, factor = partial(outer, inner), f"d{_name(outer)}/d{_name(inner)}"

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from chalkup.algebra import derivation
+from chalkup.algebra.questions import Question
 from chalkup.course.files import MAX_BYTES, decode
 from chalkup.course.workspace import Workspace, nearest_course
 from chalkup.errors import ChalkupError
@@ -42,6 +43,8 @@ def derive(id: str | None, text: str | None, of: str | None, wrt: str | None, as
 
     if text is None:
         verdict = converse(task, check, as_json)
+        if id == OWN_PROBLEM and verdict.status != "passed":
+            _give_away(question)
     else:
         verdict = check(_standard_input() if text == "-" else text)
     if as_json:
@@ -51,6 +54,14 @@ def derive(id: str | None, text: str | None, of: str | None, wrt: str | None, as
 
         terminal.verdict(verdict, advise=id != OWN_PROBLEM)
     return verdict.status != "passed"
+
+
+def _give_away(question: Question) -> None:
+    """The learner's own problem has no solution to look up."""
+    from chalkup.display import terminal
+
+    with suppress(ValueError):
+        terminal.say(f"The derivative is {derivation.worked_answer(question).text}")
 
 
 def _standard_input() -> str:

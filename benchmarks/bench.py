@@ -1,0 +1,47 @@
+"""What the benchmarks share."""
+
+import ast
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from chalkup.course import source
+from chalkup.course.answers import Answers
+from chalkup.course.catalogue import Course, Entry, is_exercise
+from chalkup.grading.grader import Grader
+from chalkup.verdict import Verdict
+
+ROOT = Path(__file__).resolve().parents[1]
+COURSE = Course(ROOT)
+CODE = [entry for entry in COURSE.entries() if entry.kind == "code"]
+
+
+def solution_tree(entry: Entry) -> tuple[ast.Module, list[ast.stmt]]:
+    """The chapter's solutions, and in them the exercise with its private helpers."""
+    tree = ast.parse(COURSE.solution_text(entry.chapter, "code"))
+    others = [node for node in tree.body if is_exercise(node) and node.name != entry.name]
+    rest = ast.Module([node for node in tree.body if node not in others], [])
+    needed = source.needed_by(rest, [entry.name])
+    return tree, [n for n in needed if is_exercise(n) or isinstance(n, ast.FunctionDef)]
+
+
+class Desk:
+    """A solved course, in which one chapter at a time is swapped for an altered one."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        folder.mkdir()
+        for path in (ROOT / "solutions").glob("*.py"):
+            (folder / path.name).write_bytes(path.read_bytes())
+
+    def grade(self, entry: Entry, text: str) -> Verdict:
+        (self.folder / entry.file_name).write_text(text, "utf-8")
+        grader = Grader(Answers(COURSE, self.folder))
+        return grader.grade(entry)
+
+
+@contextmanager
+def desk() -> Iterator[Desk]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield Desk(Path(folder, "exercises"))

@@ -1,0 +1,201 @@
+"""Feeds the checker damaged derivations and files: always a verdict, and never a false proof."""
+
+import ast
+import operator
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+from random import Random
+
+import mpmath
+import psutil
+from bench import COURSE
+
+from chalkup.course.answers import Answers
+from chalkup.grading.derivations import grade_text
+from chalkup.grading.grader import Grader
+from chalkup.grading.mutations import mutate
+from chalkup.practice import aids
+
+TEXTS, FILES = 10_000, 600
+MOST_SECONDS, MOST_MEGABYTES = 2.0, 300
+DERIVATIONS = [entry for entry in COURSE.entries() if entry.kind == "derivation"]
+PIECES = [
+    *"()[]{}|^_=+-*/\\'.,;:#$&<>!@²⁻ᵀ∂∇Σσŷθλδ⊙·×−√∞½\n\t\0\ufeff\u202e",
+    *[
+        "**",
+        "^T",
+        "^-1",
+        "e^",
+        "9^9^9",
+        "1e308",
+        "1e-999",
+        "0",
+        "0/0",
+        "d/dz",
+        "dC/dp",
+        "_{i=1}^m",
+        "_ij",
+        "sum(",
+        "exp(",
+        "log(",
+        "abs(",
+        "max(",
+        "inv(",
+        "diag(",
+        "sqrt(",
+        "np.",
+    ],
+    *[
+        r"\frac",
+        r"\left(",
+        r"\right)",
+        r"\sum",
+        r"\hat",
+        r"\text{",
+        r"\begin{align}",
+        "let u = ",
+        "if ",
+        " else ",
+        "lambda",
+        "__import__",
+    ],
+]
+# Right answers in Python's notation, so that Python's parser and mpmath can judge their mutants.
+ORACLE_ANSWERS = {
+    "logistic.dC_da": "(1 / (1 + exp(-(a * x + b))) - y) * x * sqrt(p ** 2) / p",
+    "logistic.d2C_db2": "exp(-abs(z)) / (1 + exp(-abs(z))) ** 2 + y * (y - 1) * log(1 + x ** 2)",
+    "logistic.dC_db": "(-y / p + (1 - y) / (1 - p)) * p * (1 - p) * exp(log(p) - log(1 - p) - z)",
+}
+OPERATORS = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.MatMult: operator.mul,
+}
+
+
+def damaged(text: str, random: Random) -> str:
+    for _ in range(random.choice((1, 1, 2, 4, 12))):
+        start = random.randrange(len(text) + 1)
+        end = start + random.choice((0, 0, 1, 1, 3, 10))
+        piece = random.choice(("", random.choice(PIECES), random.choice(PIECES), text[start:end]))
+        text = text[:start] + piece * random.choice((1, 1, 1, 1, 2, 25, 400)) + text[end:]
+    return text
+
+
+def damaged_texts(random: Random):
+    for _ in range(TEXTS):
+        entry = random.choice(DERIVATIONS)
+        text = damaged(aids.solution_text(COURSE, entry), random)
+        yield text, lambda entry=entry, text=text: grade_text(COURSE, entry, text)
+
+
+def damaged_files(random: Random, folder: Path):
+    for _ in range(FILES):
+        entry = random.choice(DERIVATIONS)
+        text = damaged(COURSE.solution_text(entry.chapter, entry.kind), random)
+        data = text.encode(random.choice(("utf-8", "utf-8-sig", "utf-16", "cp1252")), "replace")
+        (folder / entry.file_name).write_bytes(
+            data[: random.choice((None, random.randrange(len(data) + 1)))]
+        )
+        yield text, lambda entry=entry: Grader(Answers(COURSE, folder)).grade(entry)
+
+
+def value(node: ast.AST, point: dict):
+    match node:
+        case ast.BinOp(left, ast.Pow(), right):
+            exponent = value(right, point)  # a whole one may come with a rounding error
+            whole = mpmath.nint(exponent)
+            result = value(left, point) ** (whole if abs(exponent - whole) < 1e-50 else exponent)
+        case ast.BinOp(left, op, right):
+            result = OPERATORS[type(op)](value(left, point), value(right, point))
+        case ast.UnaryOp(_, operand):
+            result = -value(operand, point)
+        case ast.Call(ast.Name(name), [argument]):
+            result = getattr(mpmath, name.replace("abs", "fabs"))(value(argument, point))
+        case ast.Attribute(inner, "T"):
+            result = value(inner, point)
+        case _:
+            result = point[node.id] if isinstance(node, ast.Name) else mpmath.mpf(node.value)
+    if not isinstance(result, mpmath.mpf) or not mpmath.isfinite(result):
+        raise ArithmeticError
+    return result
+
+
+def agree(text: str, truth: str, random: Random) -> bool:
+    for y in (0, 1) * 10:
+        a, b, x = (mpmath.mpf(random.uniform(-2, 2)) for _ in range(3))
+        point = {
+            "a": a,
+            "b": b,
+            "x": x,
+            "y": mpmath.mpf(y),
+            "z": a * x + b,
+            "p": mpmath.sigmoid(a * x + b),
+        }
+        try:
+            ours, right = (value(ast.parse(t, mode="eval").body, point) for t in (text, truth))
+        except ArithmeticError:
+            return False
+        if abs(ours - right) > 1e-30:
+            return False
+    return True
+
+
+def against_the_oracle(random: Random) -> tuple[Counter, list[str]]:
+    """Every answer one edit away from a right one, and a sample of those two edits away."""
+
+    def neighbours(text: str) -> list[str]:
+        tree = ast.parse(f"def f(a, b, x, y, z, p): return {text}")
+        return [ast.unparse(tree.body[0].body[0].value) for _ in mutate(tree)]
+
+    statuses, false_proofs = Counter(), []
+    for id, truth in ORACLE_ANSWERS.items():
+        near = neighbours(truth)
+        far = [
+            text for one in random.sample(near, 40) for text in random.sample(neighbours(one), 40)
+        ]
+        for text in dict.fromkeys([truth, *near, *far]):
+            statuses[status := grade_text(COURSE, COURSE.entry(id), text).status] += 1
+            if status == "passed" and not agree(text, truth, random):
+                false_proofs.append(text)
+    return statuses, false_proofs
+
+
+def main() -> bool:
+    random, statuses, faults, slowest = Random(0), Counter(), [], 0.0
+    with tempfile.TemporaryDirectory() as folder:
+        for trials in (damaged_texts(random), damaged_files(random, Path(folder))):
+            for text, grade in trials:
+                start = time.perf_counter()
+                try:
+                    statuses[grade().status] += 1
+                except Exception as error:
+                    faults.append(f"{error!r} on {text[:300]!r}")
+                slowest = max(slowest, seconds := time.perf_counter() - start)
+                if seconds > MOST_SECONDS:
+                    faults.append(f"{seconds:.1f} s on {text[:300]!r}")
+                if (megabytes := psutil.Process().memory_info().rss / 1e6) > MOST_MEGABYTES:
+                    raise MemoryError(f"{megabytes:.0f} MB after {text[:300]!r}")
+    print(f"{TEXTS} damaged derivations and {FILES} damaged files: {dict(statuses)}")
+    print(
+        f"slowest {slowest:.2f} s, {megabytes:.0f} MB at the end, {len(faults)} faults",
+        *faults,
+        sep="\n",
+    )
+    with mpmath.workdps(60):
+        statuses, false_proofs = against_the_oracle(random)
+    print(
+        f"{statuses.total()} near misses: {dict(statuses)}, {len(false_proofs)} false proofs",
+        *false_proofs,
+        sep="\n",
+    )
+    return not faults and not false_proofs
+
+
+if __name__ == "__main__":
+    sys.exit(not main())

@@ -1,0 +1,92 @@
+"""Seconds to a verdict in the warm interfaces, for a right and a wrong answer to each exercise."""
+
+import ast
+import subprocess
+import sys
+import time
+from functools import cache
+from pathlib import Path
+
+import nbclient
+import nbformat
+from bench import desk, solution_tree
+
+from chalkup.course.catalogue import Entry
+from chalkup.grading.exercise import Draw
+from chalkup.grading.mutations import mutate
+
+THINKING_TIME = 1.0
+"""Between saves, in which `watch` gets its next worker ready."""
+
+
+@cache
+def answers(entry: Entry) -> tuple[str, str]:
+    """The chapter with this answer reworded, and with a seeded random slip in it that runs."""
+    tree, definitions = solution_tree(entry)
+    own = next(node for node in definitions if node.name == entry.name)
+    mutants = [ast.unparse(tree) for _ in mutate(own)]
+    Draw(entry.id).shuffle(mutants)
+    with desk() as table:
+        verdicts = ((text, table.grade(entry, text)) for text in mutants)
+        wrong = next(
+            t
+            for t, v in verdicts
+            if v.status == "wrong"
+            and "yours     raises" not in v.message
+            and v.mistake != "never-ends"
+        )
+    own.body.append(ast.Pass())
+    return ast.unparse(tree), wrong
+
+
+def watch_latency(root: Path, entries: list[Entry]) -> tuple[list[float], list[float]]:
+    """From the write of the file to the verdict's heading on the command's output."""
+    times: tuple[list[float], list[float]] = ([], [])
+    command = [sys.executable, "-m", "chalkup", "watch"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+    for chapter in dict.fromkeys(entry.chapter for entry in entries):
+        path = root / "exercises" / f"{chapter}.py"
+        path.write_text(solved := ast.unparse(ast.parse(path.read_text("utf-8"))), "utf-8")
+        with subprocess.Popen([*command, chapter], cwd=root, **pipes) as watch:
+
+            def save(text: str, id: str, path: Path = path) -> float:
+                time.sleep(THINKING_TIME)
+                start = time.perf_counter()
+                path.write_text(text, "utf-8")
+                next(line for line in watch.stdout if f" {id} " in line)
+                return time.perf_counter() - start
+
+            next(line for line in watch.stdout if "q quit" in line)
+            time.sleep(3 * THINKING_TIME)
+            for entry in (entry for entry in entries if entry.chapter == chapter):
+                for found, text in zip(times, answers(entry), strict=True):
+                    found.append(save(text, entry.id))
+                save(solved, entry.id)
+            watch.communicate("q")
+    return times
+
+
+CELL = """
+import linecache, time
+import chalkup
+from IPython.display import display
+namespace = {{"__package__": "exercises", "__name__": "cell"}}
+linecache.cache["cell"] = (0, None, {text!r}.splitlines(True), "cell")
+exec(compile({text!r}, "cell", "exec"), namespace)
+start = time.perf_counter()
+display(chalkup.check({id!r}, namespace[{name!r}]))
+print(time.perf_counter() - start)
+"""
+
+
+def notebook_latency(root: Path, entries: list[Entry]) -> tuple[list[float], list[float]]:
+    """In a real kernel, with the verdict drawn. The wrong answer meets the exercise cold."""
+    cells = [
+        nbformat.v4.new_code_cell(CELL.format(text=text, id=entry.id, name=entry.name))
+        for entry in entries
+        for text in answers(entry)[::-1]
+    ]
+    notebook = nbformat.v4.new_notebook(cells=cells)
+    nbclient.execute(notebook, cwd=str(root))
+    seconds = [float(cell.outputs[-1].text) for cell in notebook.cells]
+    return seconds[1::2], seconds[::2]
