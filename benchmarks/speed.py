@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+import formulas
 import psutil
 from bench import CODE, COURSE, ROOT
 from latency import notebook_latency, watch_latency
@@ -136,8 +137,6 @@ def chain(lines: int) -> str:
 
 
 def warm_rows(home: Path) -> Iterator[Row]:
-    import formulas
-
     numpy = command(home, "python", "-c", "import numpy")
     for label, measure in (
         ("watch, save to verdict", watch_latency),
@@ -152,7 +151,10 @@ def warm_rows(home: Path) -> Iterator[Row]:
                 yardstick,
                 0.6,
             )
-    yield "a formula, warm, to parse_expr + simplify", *formulas.medians(), 0.2
+    figures = formulas.measure()
+    for kind in ("right", "wrong"):
+        seconds = (figures[f"chalkup_{kind}_ms"] / 1000, figures["sympy_ms"] / 1000)
+        yield f"a formula, warm, {kind}, to parse_expr + simplify", *seconds, 0.2
 
 
 def peak_megabytes(folder: Path, *words: str) -> float:
@@ -168,6 +170,7 @@ def peak_megabytes(folder: Path, *words: str) -> float:
 
 def main() -> bool:
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     met = True
     print("| What | ms | Yardstick, ms | Ratio | At most |\n|---|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as name:

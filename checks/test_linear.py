@@ -195,8 +195,9 @@ def other_fits(draw):
     yield data(x, 3 - 2 * x + draw.array(1100))
 
 
-def timestamps(draw):
-    return (data(start + np.array([0, 1, 2, 5]), [1, 4, 4, 9]) for start in (1.7e9, 1e8 + 0.5))
+def far_or_level(draw):
+    yield from (data(start + np.array([0, 1, 2, 5]), [1, 4, 4, 9]) for start in (1.7e9, 1e8 + 0.5))
+    yield data([1, 2, 4], [3, 3, 3])
 
 
 def plain_closed_form(x, y):
@@ -224,7 +225,7 @@ closed_form = Exercise(
     ),
     cases=fits,
     further=other_fits,
-    extremes=timestamps,
+    extremes=far_or_level,
     plain=plain_closed_form,
     examples=("x", "y"),
     parts=("a", "b"),

@@ -228,3 +228,35 @@ def test_state_that_the_objects_of_a_class_share_is_noticed(tmp_path):
     """
     verdict = grade(tmp_path, "hypotheses.PolynomialHypothesis", source)
     assert (verdict.status, verdict.mistake) == ("wrong", "shared-state")
+
+
+@pytest.mark.parametrize(
+    ("id", "source"),
+    [
+        (
+            "backprop.Tanh",
+            """
+            class Tanh:
+                def forward(self, Z):
+                    self.slope = 1 / np.cosh(Z) ** 2
+                    return np.tanh(Z)
+                def backward(self, upstream):
+                    self.slope *= upstream
+                    return self.slope
+            """,
+        ),
+        (
+            "hypotheses.LogisticHypothesis",
+            """
+            class LogisticHypothesis(LogisticHypothesis):
+                def derivative(self, X, theta):
+                    p, slopes = self.value(X, theta), self.underlying.derivative(X, theta)
+                    slopes *= (p * (1 - p))[:, None]
+                    return slopes
+            """,
+        ),
+    ],
+    ids=["second-backward", "borrowed-array"],
+)
+def test_a_fault_that_only_an_unusual_call_shows(tmp_path, id, source):
+    assert grade(tmp_path, id, source).status == "wrong"

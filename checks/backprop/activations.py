@@ -37,6 +37,7 @@ def two_passes(layer_class, Z, upstream):
     layer = layer_class()
     yield "forward(Z)", array(layer.forward(Z))
     yield "backward(upstream)", array(layer.backward(upstream))
+    yield "backward(upstream), a second time", array(layer.backward(upstream))
     yield "forward(1 - Z)", array(layer.forward(later))
     layer_class().forward(unrelated)
     yield f"backward(2 * upstream), {AFTER_ANOTHER}", array(layer.backward(doubled))

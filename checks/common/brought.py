@@ -105,6 +105,10 @@ PRODUCT = formula(
     "np.full(len(X), theta[0])",
     "2 * theta[2] * X[:, -1]",
 )
+# Its derivative is the caller's own X, so scaling that in place shows as a changed argument.
+THROUGH_ORIGIN = hypothesis(
+    "X @ theta", lambda *given: np.dot(*_checked(*given)), lambda X, theta: _checked(X, theta)[0]
+)
 CUBE = formula("theta[0]**3 * X[:, 0]", "3 * theta[0]**2 * X[:, 0]")
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from chalkup.grading.exercise import Violation
 
 from ...solutions.logistic import sigmoid
-from ..common.brought import CUBE, LINE, PRODUCT, WAVE
+from ..common.brought import CUBE, LINE, PRODUCT, THROUGH_ORIGIN, WAVE
 
 FAR_SCORES = [sign * size for size in (40.0, 800.0, 1000.0, 100.0, 30.0, 20.0) for sign in (1, -1)]
 # Several have as many rows as parameters, so that a lost transpose gives values to recognise.
@@ -17,6 +17,7 @@ MODELS = [
     (WAVE, 4, 3, 2),
     (PRODUCT, 4, 1, 3),
     (CUBE, 3, 2, 1),
+    (THROUGH_ORIGIN, 3, 2, 2),
 ]
 """Each with m, n and k."""
 

@@ -126,6 +126,11 @@ def add_gradient_slips(gradient):
         {"sigmoid(z)": "np.trunc(sigmoid(z))"},
     )
     gradient.slip(
+        "shared-accumulator",
+        "da and db are added up in one place. `da = db = ...` gives one array two names.",
+        {"return da, db": "return da + db, da + db"},
+    )
+    gradient.slip(
         "finite-difference",
         "This is a coarse numerical estimate. Work the derivative out on paper, and code that.",
         *(

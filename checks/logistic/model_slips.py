@@ -110,6 +110,14 @@ def add_sigmoid_slips(sigmoid):
         {"1 / ": "np.exp(np.minimum(z, 0)) / "},
     )
     sigmoid.slip(
+        "other-curve",
+        "This is another S-shaped curve. The logistic function is built from an exponential.",
+        *(
+            {"1 / (1 + np.exp(-z))": f"(1 + {curve}) / 2"}
+            for curve in ("z / (1 + abs(z))", "z / np.hypot(1, z)")
+        ),
+    )
+    sigmoid.slip(
         "derivative-for-value",
         "This is the slope of the sigmoid, not the sigmoid.",
         {"1 / (1 + np.exp(-z))": "np.exp(-z) / (1 + np.exp(-z)) ** 2"},
@@ -126,6 +134,11 @@ def add_predict_slips(predict):
         "tie-goes-to-zero",
         "At exactly p = 0.5 you predict 0, and the task asks for 1. Both `>` and rounding do that.",
         {">=": ">"},
+    )
+    predict.slip(
+        "tie-undecided",
+        "At exactly p = 0.5 you give neither label. The task asks for 1.",
+        {"p >= 0.5": "(np.sign(z) + 1) / 2"},
     )
     predict.slip(
         "score-against-half",

@@ -74,7 +74,7 @@ def test_a_wrong_answer_is_named(tmp_path, name, source, mistake):
 @pytest.mark.parametrize(
     ("slope", "status"),
     [
-        ("np.corrcoef(x, y)[0, 1] * y.std() / x.std()", "passed"),
+        ("np.corrcoef(x, y)[0, 1] * y.std() / x.std()", "fragile"),
         ("(np.mean(x * y) - x.mean() * y.mean()) / (np.mean(x * x) - x.mean() ** 2)", "fragile"),
     ],
 )

@@ -1,7 +1,7 @@
 """Every program that is one small edit away from a given one."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,7 +28,7 @@ class Mutation:
     original: ast.expr | ast.stmt
 
 
-def mutate(tree: ast.AST) -> Iterator[Mutation]:
+def mutate(tree: ast.AST, kinds: Container[str] | None = None) -> Iterator[Mutation]:
     """Edits the tree in place for each item, and undoes the edit before the next."""
     for function in [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]:
         inside = list(ast.walk(function))
@@ -37,6 +37,8 @@ def mutate(tree: ast.AST) -> Iterator[Mutation]:
         variables = list(dict.fromkeys(names))
         for holder, key, node in list(_slots(function.body)):
             for kind, replacement in _replacements(node, variables):
+                if kinds is not None and kind not in kinds:
+                    continue
                 holder[key] = ast.fix_missing_locations(ast.copy_location(replacement, node))
                 try:
                     yield Mutation(kind, node)
@@ -56,7 +58,7 @@ def _slots(holder: Any) -> Iterator[tuple[Any, Any, ast.expr | ast.stmt]]:
 
 
 def _with(node: Any, **fields: Any) -> Any:
-    return type(node)(**(dict(ast.iter_fields(node)) | fields))
+    return type(node)(**(vars(node) | fields))
 
 
 def _replacements(node: ast.AST, variables: list[str]) -> Iterator[tuple[str, Any]]:

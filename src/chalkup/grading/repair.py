@@ -2,9 +2,11 @@
 
 import ast
 import inspect
+import linecache
 import textwrap
 from collections.abc import Callable, Container, Iterator
 from itertools import islice
+from tokenize import TokenError
 from types import CodeType, FunctionType
 
 from chalkup.grading.mutations import Mutation, mutate
@@ -45,8 +47,12 @@ class GiveUp(Exception):
 
 def locate(functions: list[FunctionType], is_right: Callable[[], bool]) -> Cause | None:
     """`is_right` runs the answer as it stands. The edit itself is not given away."""
+    trees = [(function, tree) for function in functions if (tree := _source_of(function.__code__))]
     edits = (
-        (rank, f, *edit) for rank in _RANKS for f in functions for edit in _edits(f.__code__, rank)
+        (rank, function, *edit)
+        for rank in _RANKS
+        for function, tree in trees
+        for edit in _edits(function.__code__, tree, rank)
     )
     for rank, function, mutation, code in islice(edits, MOST_EDITS):
         original = function.__code__
@@ -61,15 +67,21 @@ def locate(functions: list[FunctionType], is_right: Callable[[], bool]) -> Cause
     return None
 
 
-def _edits(code: CodeType, kinds: Container[str]) -> Iterator[tuple[Mutation, CodeType]]:
+def _source_of(code: CodeType) -> ast.Module | None:
+    lines = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]
+    if code.co_freevars or not lines:
+        return None
     try:
-        lines, first = inspect.getsourcelines(code)
-        tree = ast.increment_lineno(ast.parse(textwrap.dedent("".join(lines))), first - 1)
-    except (OSError, SyntaxError):
-        return
-    for mutation in mutate(tree) if not code.co_freevars else ():
-        if mutation.kind not in kinds:
-            continue
+        tree = ast.parse(textwrap.dedent("".join(inspect.getblock(lines))))
+    except (SyntaxError, TokenError):
+        return None
+    return ast.increment_lineno(tree, code.co_firstlineno - 1)
+
+
+def _edits(
+    code: CodeType, tree: ast.Module, kinds: Container[str]
+) -> Iterator[tuple[Mutation, CodeType]]:
+    for mutation in mutate(tree, kinds):
         try:
             constants = compile(tree, code.co_filename, "exec", dont_inherit=True).co_consts
         except SyntaxError:

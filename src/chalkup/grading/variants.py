@@ -142,8 +142,9 @@ def singles(exercise: Exercise) -> list[Variant]:
 
 
 def pairs(variants: list[Variant]) -> Iterator[Variant]:
-    """Two known slips at once."""
-    for first, second in combinations([variant for variant in variants if not variant.whole], 2):
+    """Two known slips at once, each in the first and likeliest of its ways."""
+    likeliest = {variant.cause: variant for variant in reversed(variants) if not variant.whole}
+    for second, first in combinations(likeliest.values(), 2):
         if first.cause.slug != second.cause.slug:
             cause = first.cause.along_with(second.cause)
             yield Variant(first.exercise, cause, first.edits + second.edits)
