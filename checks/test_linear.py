@@ -231,7 +231,7 @@ closed_form = Exercise(
     parts=("a", "b"),
     stability=(
         "Subtract the means first. With x far from 0, sums of raw squares are huge and nearly"
-        " equal, and their difference is lost."
+        " equal, and their difference is lost. Do not divide by the spread of y, which may be 0."
     ),
 )
 add_closed_form_slips(closed_form)

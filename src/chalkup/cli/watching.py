@@ -6,6 +6,7 @@ import queue
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -22,6 +23,8 @@ from chalkup.practice.watch import Result, Watch
 
 SETTLE_MILLISECONDS = 3
 """How long a file must rest to count as saved. A save that goes on only starts a new round."""
+MID_SAVE = 0.04
+"""Seconds to wait on a file that is gone or empty, as it is in the middle of many saves."""
 PATIENCE = 0.08
 """Seconds after which the old verdict is wiped, if the new one has not come."""
 KEYS = "h hint   n next   l list   q quit"
@@ -126,7 +129,9 @@ def _saves(workspace: Workspace, post: Callable[[set[Path]], None]) -> Iterator[
     folder.mkdir(exist_ok=True)
 
     def is_answer(_: object, name: str) -> bool:
-        return name.endswith((".py", ".txt")) and not Path(name).name.startswith((".", "#"))
+        return name.endswith((".py", "_derivations.txt")) and not Path(name).name.startswith(
+            (".", "#")
+        )
 
     def follow() -> None:
         for changes in watchfiles.watch(
@@ -140,8 +145,10 @@ def _saves(workspace: Workspace, post: Callable[[set[Path]], None]) -> Iterator[
             yield_on_timeout=True,
         ):
             ready.set()
-            if changes:
-                post({Path(name) for _, name in changes})
+            if paths := {Path(name) for _, name in changes}:
+                if any(map(_is_gone_or_empty, paths)):
+                    time.sleep(MID_SAVE)
+                post(paths)
 
     thread = threading.Thread(target=follow, daemon=True)
     thread.start()
@@ -152,6 +159,13 @@ def _saves(workspace: Workspace, post: Callable[[set[Path]], None]) -> Iterator[
     finally:
         stop.set()
         thread.join()
+
+
+def _is_gone_or_empty(path: Path) -> bool:
+    try:
+        return path.stat().st_size == 0
+    except OSError:
+        return True
 
 
 @contextmanager

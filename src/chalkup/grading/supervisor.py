@@ -30,9 +30,10 @@ class Graded:
 
 
 class Worker:
-    def __init__(self, course: Course, warm_chapter: str | None = None) -> None:
+    def __init__(self, course: Course, likely: Entry | None = None) -> None:
+        """While it waits, it gets ready for the `likely` exercise and its neighbours."""
         self._report = tempfile.TemporaryFile()  # noqa: SIM115
-        arguments = [str(course.root), *filter(None, [warm_chapter])]
+        arguments = [str(course.root), *([likely.id] if likely else [])]
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", "chalkup.grading.worker", *arguments],
             stdin=subprocess.PIPE,

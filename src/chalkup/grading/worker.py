@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from chalkup.course.answers import Answers
-from chalkup.course.catalogue import Course
+from chalkup.course.catalogue import Course, Entry
 from chalkup.errors import ChalkupError
 from chalkup.grading import guard, specs, variants
 from chalkup.grading.grader import Grader
@@ -28,7 +28,7 @@ from chalkup.verdict import Verdict
 _exit = os._exit  # the guard replaces it while answers run
 
 
-def main(root: str, warm_chapter: str | None = None) -> None:
+def main(root: str, likely: str | None = None) -> None:
     requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
     guard.policy.stuck_report = os.dup(2)
     faulthandler.enable(guard.policy.stuck_report)
@@ -47,7 +47,7 @@ def main(root: str, warm_chapter: str | None = None) -> None:
     threading.Thread(target=listen, daemon=True).start()
     course = Course(Path(root))
     try:
-        for _ in _warm_up(course, warm_chapter) if warm_chapter else ():
+        for _ in _warm_up(course, course.entry(likely)) if likely else ():
             if not inbox.empty():
                 break
         gc.freeze()
@@ -69,20 +69,18 @@ def _serve(course: Course, request: dict[str, Any], send: Callable[..., None]) -
         send(verdict=verdict.to_json(), fingerprint=answers.answer(entry).fingerprint)
 
 
-def _warm_up(course: Course, chapter: str) -> Iterator[object]:
+def _warm_up(course: Course, near: Entry) -> Iterator[object]:
     """Do ahead of time all that does not depend on the answer, in steps that can be cut short."""
+    entries = sorted(course.entries_of(near.chapter, near.kind), key=lambda entry: entry != near)
+    if near.kind == "derivation":
+        yield from map(Grader(Answers(course, course.root / "solutions")).grade, entries)
+        return
     import_module("chalkup.grading.inquest")
-    exercises = [specs.exercise_of(course, entry) for entry in course.entries_of(chapter, "code")]
+    exercises = [specs.exercise_of(course, entry) for entry in entries]
     for exercise in exercises:
-        prepare(exercise)
-        yield None
+        yield from map(prepare, (exercise, *variants.callees(exercise).values()))
     for exercise in exercises:
-        for variant in (*variants.known(exercise), *variants.singles(exercise)):
-            yield variant.subjects
-    solutions = Grader(Answers(course, course.root / "solutions"))
-    for entry in course.entries_of(chapter, "derivation"):
-        solutions.grade(entry)
-        yield None
+        yield from (v.subjects for v in (*variants.known(exercise), *variants.singles(exercise)))
 
 
 if __name__ == "__main__":

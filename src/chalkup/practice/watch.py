@@ -42,12 +42,17 @@ class Watch:
         self.verdict: Verdict | None = None
         """On the current exercise, as its file is now."""
         self._last_readable = {entry: _own_text(self.answers, entry) for entry in self.statuses}
+        self._contents: dict[Path, str | None] = {}
         self._round: Supervisor | None = None
         self._graded: list[Graded] = []
         self._spare: Worker | None = None
 
     def saved(self, paths: set[Path]) -> None:
         self.answers = self.workspace.answers()
+        contents = {path: _text(self.answers, path) for path in paths}
+        if self._round and contents.items() <= self._contents.items():
+            return  # one save can come as several events
+        self._contents |= contents
         touched = [entry for entry in self.statuses if self.answers.path(entry) in paths]
         edited = []
         for entry in touched:
@@ -58,11 +63,17 @@ class Watch:
         if self.current not in (edited or touched or [self.current]):
             begun = [entry for entry in edited or touched if self.statuses[entry] != "todo"]
             self.current = (edited or begun or touched)[0]
-        self.grade(edited + touched)
+        # A helper or an earlier chapter may be what changed.
+        self.grade(
+            [*edited, *touched, *self.course.entries_of(self.current.chapter, self.current.kind)]
+        )
 
     def advance(self) -> None:
         """To the next exercise that is not done, round to the start if need be."""
+        self._end_round()
         entries = list(self.statuses)
+        if not self.progress.trouble:
+            self.statuses = standing.statuses(self.answers, self.progress, entries)
         index = entries.index(self.current)
         ahead = entries[index + 1 :] + entries[: index + 1]
         self.current = next((e for e in ahead if self.statuses[e] not in standing.DONE), ahead[0])
@@ -98,7 +109,7 @@ class Watch:
         if result.graded is None:
             self._round = None
             self._end_round()
-            self._spare = Worker(self.course, self.current.chapter)
+            self._spare = Worker(self.course, self.current)
             return True
         verdict = result.graded.verdict
         self._graded.append(result.graded)
@@ -121,6 +132,13 @@ class Watch:
             self._round = None
         self.progress.attempts("file", ((one.verdict, one.fingerprint) for one in self._graded))
         self._graded = []
+
+
+def _text(answers: Answers, path: Path) -> str | None:
+    try:
+        return answers.text(path)
+    except OSError:
+        return None
 
 
 def _own_text(answers: Answers, entry: Entry) -> str | None:
