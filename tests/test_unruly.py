@@ -144,3 +144,17 @@ def test_an_edit_of_the_same_length_is_seen_at_once_in_an_imported_file_too(tmp_
     for sign, status in (("+", "passed"), ("-", "wrong"), ("+", "passed")):
         files["helpers.py"] = f"import math\ndef squash(z): return (1 {sign} math.tanh(z / 2)) / 2"
         assert grade_files(tmp_path, files, "logistic.sigmoid")[0].status == status
+
+
+def test_a_slow_right_answer_gets_more_time_for_large_inputs(tmp_path):
+    body = f"import time\ntime.sleep(0.002 * len(x))\n{RIGHT['logistic.gradient']}"
+    files = {"logistic.py": answered(SOLVED, "logistic.gradient", body)}
+    assert grade_files(tmp_path, files, "logistic.gradient")[0].status == "passed"
+
+
+def test_a_slow_import_is_not_the_learners_time(tmp_path, monkeypatch):
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site" / "heavy_library.py").write_text("import time\ntime.sleep(2.2)")
+    monkeypatch.syspath_prepend(tmp_path / "site")
+    files = {"logistic.py": f"import heavy_library\n{SOLVED}"}
+    assert grade_files(tmp_path, files, "logistic.sigmoid")[0].status == "passed"

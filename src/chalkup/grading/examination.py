@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 from typing import TYPE_CHECKING
 
 from chalkup.grading.exercise import Cases, Exercise, Subject
-from chalkup.grading.guard import Guard
+from chalkup.grading.guard import TIME_LIMIT, Guard
 from chalkup.grading.reach import Reach
 from chalkup.grading.standins import Callee, Judgement
 from chalkup.grading.trials import Trial, attempt, attempt_beside
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 PATIENCE = 1.0
 """Seconds to go on gathering evidence about an answer that is already known to be wrong."""
+SLOWNESS_ALLOWED = 20
+"""An answer that is right on the small cases gets this many times their time for a large one."""
 PAIRS_OF_OBJECTS = 3
 SHARED_STATE = Cause(
     "shared-state",
@@ -39,6 +41,7 @@ class Examination:
     ) -> None:
         self.guard, self.exercise, self.subject = guard, exercise, subject
         self.callees, self.reach = callees, reach
+        self._limit = TIME_LIMIT
         self._scalar_only: dict[int, Cause] = {}
 
     @property
@@ -48,11 +51,13 @@ class Examination:
         return Inquest(self.guard, self.exercise, self.subject, self.reach)
 
     def judgement(self) -> Judgement:
+        start = time.monotonic()
         ordinary = self._try(self.exercise.cases)
         trials = ordinary
         if not any(trial.failed for trial in ordinary):
             if cause := self._changed_default():
                 return Judgement(Verdict(self.exercise.id, "wrong", cause.text, cause.slug))
+            self._limit += SLOWNESS_ALLOWED * (time.monotonic() - start)
             trials = ordinary + self._try(self.exercise.further, until_failure=True)
         if witness := self._witness(trials):
             known = self._scalar_only.get(id(witness))
@@ -75,7 +80,7 @@ class Examination:
         for case, right in truths(self.exercise, cases):
             for callee in self.callees:
                 callee.handed_array_at = None
-            yours = attempt(self.guard, self.exercise, self.subject, case)
+            yours = attempt(self.guard, self.exercise, self.subject, case, self._limit)
             trials.append(trial := Trial(self.exercise, case, yours, right))
             self._scalar_only |= {id(trial): c.misuse for c in self.callees if c.handed_array_at}
             if trial.failed:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from types import FrameType
 
 from chalkup.grading.exercise import Violation
-from chalkup.grading.guard import TIME_LIMIT, OutOfTime, Run, WantsInput
+from chalkup.grading.guard import OutOfTime, Run, WantsInput
 from chalkup.grading.variants import Cause
 
 Place = tuple[FrameType, int]
@@ -330,7 +330,7 @@ def _loop_around(
 def describe(error: BaseException) -> str:
     """What happened, in a few words, for the `yours` line."""
     if isinstance(error, OutOfTime):
-        return f"is still running after {TIME_LIMIT} s"
+        return "is still running when its time is up"
     if isinstance(error, WantsInput):
         return "waits for input"
     if isinstance(error, RecursionError | SystemExit):

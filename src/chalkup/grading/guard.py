@@ -182,6 +182,8 @@ class Guard:
                 self._look(run, elapsed)
             if run and run.timed_out:
                 self._interrupt(run)
+            elif run and run.debugged:
+                faulthandler.cancel_dump_traceback_later()
             else:
                 self._promise_to_be_back()
         if policy.stuck_report is not None:
@@ -248,8 +250,9 @@ class Guard:
 
 
 def _is_library_import(frame: FrameType) -> bool:
-    """A library's own module body is running. The learner's files are loaded without a cache."""
-    return frame.f_code.co_name == "<module>" and bool(frame.f_globals.get("__cached__"))
+    """A library's own module body is running. The spec of a learner's file has no location."""
+    spec = frame.f_globals.get("__spec__")
+    return frame.f_code.co_name == "<module>" and getattr(spec, "has_location", False)
 
 
 class _Sink(io.TextIOBase):

@@ -48,23 +48,22 @@ def fingerprint_of(text: str) -> str:
 
 
 class Progress:
-    def __init__(self, root: Path, clock: Callable[[], float] = time.time) -> None:
+    def __init__(self, root: Path) -> None:
         self.path = root / ".chalkup" / "progress.sqlite3"
-        self.clock = clock
         self.trouble: str | None = None
         """Why the history could not be read or written, for the interface to pass on."""
 
     def attempts(self, kind: Kind, graded: Iterable[tuple[Verdict, str | None]]) -> None:
         """Record verdicts with their fingerprints. The same answer checked again counts once."""
         events = [
-            Event(self.clock(), verdict.id, kind, verdict.status, verdict.mistake, fingerprint)
+            Event(time.time(), verdict.id, kind, verdict.status, verdict.mistake, fingerprint)
             for verdict, fingerprint in graded
             if verdict.status != "todo" or (fingerprint and kind == "file")
         ]
         self.record(*events)
 
     def note(self, kind: Kind, *ids: str) -> None:
-        self.record(*(Event(self.clock(), id, kind) for id in ids))
+        self.record(*(Event(time.time(), id, kind) for id in ids))
 
     def record(self, *events: Event) -> None:
         def insert(db: sqlite3.Connection) -> None:
@@ -138,7 +137,7 @@ class Progress:
                 self.path.with_name(".gitignore").write_text("*\n")
             elif not self.path.exists():
                 return otherwise
-            with closing(sqlite3.connect(self.path, LOCK_WAIT, isolation_level=None)) as db:
+            with closing(sqlite3.connect(self.path, timeout=LOCK_WAIT, isolation_level=None)) as db:
                 version = db.execute("PRAGMA user_version").fetchone()[0]
                 if version > FORMAT_VERSION:
                     self.trouble = (
