@@ -13,7 +13,7 @@ from kit import COURSE, RIGHT, SUMMED_GRADIENT, answered
 from chalkup.course import stubs
 from chalkup.practice.progress import Progress
 
-ENCODINGS = [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\n")]
+ENCODINGS = [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")]
 
 
 def snapshot(folder):
@@ -28,7 +28,7 @@ def test_reset_leaves_the_rest_byte_for_byte_and_keeps_the_old_answer(
     learner, id, other, encoding, newline
 ):
     def saved(text):
-        return text.replace("\n", newline).encode(encoding, "replace")
+        return text.replace("\n", newline).encode(encoding)
 
     path = learner.path(id)
     wanted = answered(path.read_text("utf-8"), other, "x  =  1   # déjà vu\t") + "\n# the end"
@@ -45,6 +45,14 @@ def test_reset_leaves_the_rest_byte_for_byte_and_keeps_the_old_answer(
     assert path.read_bytes() == saved(wanted)
     assert kept.read_bytes() == saved(before)
     assert kept.name in done.stdout
+
+
+def test_reset_keeps_bytes_that_are_not_utf_8(learner):
+    path = learner.path("logistic.cost")
+    clean = path.read_bytes() + "# déjà vu".encode("cp1252")
+    path.write_bytes(clean.replace(b"raise NotImplementedError", b"return 0", 1))
+    learner.chalkup("reset", "logistic.sigmoid")
+    assert path.read_bytes() == clean
 
 
 def test_reset_mends_a_syntax_error_a_lost_function_and_a_lost_file(learner):

@@ -3,18 +3,18 @@
 import os
 import sys
 from collections.abc import Iterator
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from chalkup.course.catalogue import KINDS, Entry, Kind, file_name
+from chalkup.course.catalogue import KINDS, Entry, file_name
 from chalkup.course.workspace import Workspace
 from chalkup.display import text
 from chalkup.errors import ChalkupError
 from chalkup.grading import guard, specs
 from chalkup.grading.grader import Grader
+from chalkup.grading.standins import Judgement
 from chalkup.practice import standing
 from chalkup.practice.progress import Progress
 from chalkup.verdict import WHOLE_FILE, Verdict
@@ -44,17 +44,7 @@ class Grading:
         self.broken_files: set[str | None] = set()
         self.reported: dict[str, str] = {}
         self.progress = Progress(workspace.root)
-        self._terminal = os.dup(2)  # now, before pytest captures it
-        config.add_cleanup(lambda: os.close(self._terminal))
-
-    @cached_property
-    def grader(self) -> Grader:
-        guard.policy.stuck_report, guard.policy.echo = self._terminal, True
-        return Grader(self.answers)
-
-    @cached_property
-    def files(self) -> dict[Path, tuple[str, Kind]]:
-        return {
+        self.files = {
             self.course.root / "checks" / f"test_{Path(file_name(chapter, kind)).stem}.py": (
                 chapter,
                 kind,
@@ -62,6 +52,15 @@ class Grading:
             for chapter in self.course.chapters
             for kind in KINDS
         }
+        self._grader = Grader(self.answers)
+        self._terminal = os.dup(2)  # now, before pytest captures it
+        config.add_cleanup(lambda: os.close(self._terminal))
+
+    def judge(self, entry: Entry) -> Judgement:
+        guard.policy.stuck_report, guard.policy.echo = self._terminal, True
+        judgement = self._grader.judge(entry)
+        self.verdicts[entry] = judgement.verdict
+        return judgement
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_pycollect_makemodule(self, module_path: Path, parent: Any) -> "ChecksFile | None":
@@ -144,8 +143,8 @@ class Check(pytest.Item):
     def runtest(self) -> None:
         grading = self.grading
         already_reported = self.entry in grading.verdicts
-        judgement = grading.grader.judge(self.entry)
-        verdict = grading.verdicts[self.entry] = judgement.verdict
+        judgement = grading.judge(self.entry)
+        verdict = judgement.verdict
         self.user_properties += [("exercise", verdict.id), ("status", verdict.status)]
         is_followup = self.get_closest_marker("followup") is not None
         if verdict.status == "passed" or (verdict.status == "fragile" and not is_followup):
