@@ -18,7 +18,8 @@ def cost_contours(ax, cost, a_range, b_range):
     a, b = np.meshgrid(np.linspace(*a_range, 45), np.linspace(*b_range, 45))
     heights = np.vectorize(cost, otypes=[float])(a, b)
     ax.clabel(
-        ax.contour(a, b, heights, levels=12, colors="dimgrey", linewidths=0.8, alpha=0.6), fontsize=7
+        ax.contour(a, b, heights, levels=12, colors="dimgrey", linewidths=0.8, alpha=0.6),
+        fontsize=7,
     )
     ax.set(xlabel="weight a", ylabel="intercept b", xlim=a_range, ylim=b_range)
 

@@ -106,6 +106,14 @@ def test_watch_through_a_chapter(learner, terminal):
     terminal.press("l")
     terminal.shows("✗ logistic.gradient")
 
+    backup = shutil.copytree(path.parent, learner.root / "backup")
+    shutil.rmtree(path.parent)
+    terminal.shows("The file is missing")
+    backup.rename(path.parent)
+    terminal.shows("✓ logistic.dC_db")
+    learner.write("logistic.dC_db", "y - p")
+    terminal.shows("✗ logistic.dC_db")
+
     terminal.press("q")
     terminal.shows("ended 0")
     assert workers(learner) == []

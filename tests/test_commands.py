@@ -1,6 +1,10 @@
 """The commands that grade, list, hint and demonstrate."""
 
 import json
+import os
+import shlex
+import subprocess
+import sys
 
 import pytest
 from kit import COURSE, RIGHT, SUMMED_GRADIENT
@@ -162,3 +166,32 @@ def test_leaving_the_prompt_on_ones_own_problem_shows_its_answer(learner):
     assert (
         "The derivative is 3 * x^2" in learner.chalkup("derive", "--of", "x^3", "--wrt", "x").stdout
     )
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a POSIX shell")
+@pytest.mark.parametrize(
+    "command", ["drill", "interview", "derive logistic.dC_db -", "reset --all"]
+)
+def test_closed_input_is_like_empty_input(learner, command):
+    line = f"{shlex.quote(sys.executable)} -m chalkup {command} <&-"
+    done = subprocess.run(line, shell=True, cwd=learner.root, capture_output=True, text=True)
+    assert done.returncode in (0, 1)
+    assert "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("of", "answer", "status", "says"),
+    [
+        ("pi x^2", "2 np.pi x", 0, "Proved"),
+        ("sin(pi x)", "π cos(π x)", 0, "Proved"),
+        ("pi x^2", "2 * 3.14159 x", 1, "close"),
+        ("e^2x", "2e^(2x)", 1, "f = e^2 * x"),
+        ("x^T A x", "2Ax", 2, "vectors"),
+    ],
+)
+def test_ones_own_problem_is_read_as_it_was_meant_or_shown_as_read(
+    learner, of, answer, status, says
+):
+    done = learner.chalkup("derive", "--of", of, "--wrt", "x", answer)
+    assert done.returncode == status
+    assert says in done.stdout + done.stderr

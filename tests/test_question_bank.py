@@ -1,9 +1,9 @@
 """Every follow-up, composed derivation and planted bug can be put, and its own answer is right."""
 
 import pytest
-from chalkup.algebra.derivation import check, evaluate
 from kit import COURSE, grade_files
 
+from chalkup.algebra.derivation import check, evaluate
 from chalkup.course import stubs
 from chalkup.grading.exercise import Draw
 from chalkup.grading.specs import exercise_of

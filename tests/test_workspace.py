@@ -70,6 +70,17 @@ def test_reset_mends_a_syntax_error_a_lost_function_and_a_lost_file(learner):
     assert set(learner.statuses().values()) == {"todo"}
 
 
+@pytest.mark.parametrize("damaged", [" def", "    def", "Def", "df"])
+def test_reset_spares_a_neighbour_whose_def_is_damaged(learner, damaged):
+    path = learner.path("logistic.sigmoid")
+    wanted = path.read_text().replace("def element_cost", f"{damaged} element_cost")
+    wanted = wanted.replace('are numbers."""\n    raise', 'are numbers."""\n        raise')
+    wanted = wanted.replace('    """The cross-entropy', '        """The cross-entropy')
+    path.write_text(wanted.replace("raise NotImplementedError", "return 0", 1))
+    learner.chalkup("reset", "logistic.sigmoid")
+    assert path.read_text() == wanted
+
+
 def test_resetting_a_chapter_asks_first_and_keeps_every_version(learner):
     for body in (SUMMED_GRADIENT, RIGHT["logistic.gradient"]):
         learner.write("logistic.gradient", body)

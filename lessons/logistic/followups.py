@@ -194,3 +194,20 @@ bank.add(
     ),
     after=("never-ends", "no-cap"),
 )
+bank.add(
+    "several_classes",
+    "cost",
+    Spoken(
+        "How does it extend to several classes?",
+        "Give each class a score, and turn the scores into probabilities with the softmax. The cost"
+        " and its gradient keep their form.",
+        (
+            "Each class gets its own weights, and so its own score.",
+            "The softmax replaces the sigmoid; with two classes they are the same thing.",
+            (
+                "The cost is still minus the log of the true class's probability, with gradient p -"
+                " y for a one-hot y."
+            ),
+        ),
+    ),
+)

@@ -33,6 +33,7 @@ RIGHT = {
         "% the chain rule\nx(p - y) % error times input",
         r"{x \over 1 + e^{-z}} - xy",
         "(p-y)  **1 * x  **3 / x**2 if x != 0 else 0",
+        "dC/da = xp\n      - xy",
         "x⁄(1 + e⁻ᶻ) - xy",
         r"\underbrace{(p - y)}_{\frac{dC}{dz}} \overbrace{x}^{dz/da}",
     ],

@@ -90,6 +90,9 @@ class Evaluator:
         match term.op:
             case "num":
                 return Fraction(term.data)
+            case "pi":
+                pi: Interval = libmpi.mpi_pi(self.precision)
+                return pi
             case "var":
                 return self.point(term)
             case "named" | "call":

@@ -15,6 +15,7 @@ from chalkup.verdict import Reading
 _WORST_FIRST: tuple[Outcome, ...] = ("breaks", "undecided", "follows", "defines", "holds")
 _CONTINUES = re.compile(r"[\s&$]*=(?!>)")
 _COMMENT = re.compile(r"#|^\s*%|(?<=\\\\)\s*%|\s%\s(?=[A-Za-z]{3})")
+_MINUS_A_TERM = re.compile(r"\s+[-−] [^=]+")
 _JOINERS = ("+", "*", "·", "×")
 TOO_MUCH = "This takes more work than the checker allows. Try smaller steps or smaller numbers."
 
@@ -28,11 +29,18 @@ def written_lines(text: str) -> list[tuple[int, str]]:
             continue
         first, before = found[-1] if found else (0, "")
         is_wrapped = line.lstrip(" \t&").startswith(_JOINERS) or before.endswith((*_JOINERS, "-"))
+        is_wrapped = is_wrapped or bool(
+            _MINUS_A_TERM.fullmatch(line) and _indent(line) > _indent(before)
+        )
         if is_wrapped and 0 < len(before) <= MAX_LINE_LENGTH:
             found[-1] = first, before.removesuffix("\\\\") + " " + line.strip()
         else:
             found.append((number, line))
     return found
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 @dataclass

@@ -23,6 +23,11 @@ from chalkup.algebra.spelling import BAR, HAT, LETTER, WORD, key, respell
 
 _NAME = re.compile(rf"{WORD}(?:_\{{\w+\}}|_\w+)?")
 _LETTER = re.compile(rf"{LETTER}[{HAT}{BAR}]?(?:\d+|_\{{\w+\}}|_[^\W_]+)?")
+_OF_ARRAYS = {
+    "T", "@", "⊙", "⊗", "sum", "norm", "mean", "var", "cov", "dot", "outer", "transpose", "trace",
+    "det", "inv", "pinv", "solve", "diag", "softmax", "logsumexp",
+}  # fmt: skip
+_ONLY_NUMBERS = "Every letter in your own problem is a number, so it cannot have vectors or sums."
 
 
 def own_question(of: str, wrt: str) -> Question:
@@ -36,11 +41,11 @@ def own_question(of: str, wrt: str) -> Question:
             raise Unreadable(message, MAX_LINE_LENGTH)
         with allowance(WORK_PER_CHECK):
             found = _variables(of, variable)
-            question = Differentiate(variables=found, of=of, wrt=variable, hints=_HINTS)
+            question = Differentiate(variables=found, aliases=("pi = π",), of=of, wrt=variable)
             problem = first_problem(question)
             truth = problem.truth.entries[0]
             if not problem.truth.is_scalar:
-                raise Unreadable("Only a formula in numbers can be used here, not an array.", 0)
+                raise Unreadable(_ONLY_NUMBERS, 0)
             if decide(((truth, truth),), problem.domain) is not True:
                 raise Unreadable("I found no point at which this has a derivative.", 0)
     except Unreadable as error:
@@ -52,16 +57,10 @@ def own_question(of: str, wrt: str) -> Question:
     return question
 
 
-_HINTS = (
-    "Which operation is the outermost?",
-    "Name the inner parts, differentiate each, and multiply along the chain.",
-    "Write one link of the chain a line, such as du/dx = ..., and each will be checked.",
-)
-
-
 def _variables(of: str, variable: str) -> tuple[str, ...]:
     """Declare each unknown letter in turn. A longer word is more likely a misspelt function."""
     scope, source = Scope(), respell(of)
+    scope.bind("pi", scope["π"])
     found = [variable]
     if variable != "σ" and "σ" in source.text and not re.search(r"σ'*\s*[(\[{]", source.text):
         found.append("σ")  # With no argument it is a standard deviation, not the sigmoid.
@@ -81,6 +80,9 @@ def _variables(of: str, variable: str) -> tuple[str, ...]:
             if not new or len(letters) > (2 if is_called else 3) or len(found) > 26:
                 raise
             found.append(re.sub("[{}]", "", new[0]))
+    for node in tree.walk():
+        if node.kind in _OF_ARRAYS or (node.kind == "call" and node.text in _OF_ARRAYS):
+            raise Unreadable(_ONLY_NUMBERS, node.column)
     if not any(key(node.text) == key(variable) for node in tree.walk()):
         raise Unreadable(f"{variable} does not appear in this formula.", 0)
     return tuple(found)

@@ -163,6 +163,8 @@ class _Case:
         match term.op:
             case "num":
                 return Quotient(term.data, {})
+            case "pi":
+                return q.factor(self._generator(term, POSITIVE))
             case "var":
                 return self._variable(term)
             case "add":

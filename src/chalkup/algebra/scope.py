@@ -25,6 +25,7 @@ class Scope:
     names: dict[str, Binding] = field(
         default_factory=lambda: {
             "e": Binding("e", scalar(t.E), "custom"),
+            "π": Binding("π", scalar(t.PI), "custom"),
             "I": Binding("I", IDENTITY, "custom"),
         }
     )

@@ -27,6 +27,8 @@ def to_sympy(term: Term, symbols: Mapping[Term, str], *, keep_calls: bool = Fals
             return sympy.Symbol(symbols.get(part) or part.data[0], real=True)
         if part.op == "num":
             return sympy.Rational(part.data.numerator, part.data.denominator)
+        if part.op == "pi":
+            return sympy.pi
         if part.op == "call" and keep_calls:
             return sympy.Function(part.data)(convert(part.args[1]))
         if part.op == "pick":
@@ -53,8 +55,8 @@ def _from_sympy(expression: Any, variables: Mapping[str, Term]) -> Term:
         return variables[expression.name]
     if expression.is_Rational:
         return t.number(Fraction(int(expression.p), int(expression.q)))
-    if expression is sympy.E:
-        return t.E
+    if expression in (sympy.E, sympy.pi):
+        return t.E if expression is sympy.E else t.PI
     op = next(name for name, kind in _OPERATIONS.items() if isinstance(expression, kind))
     return t.make(op, *(_from_sympy(arg, variables) for arg in expression.args))
 

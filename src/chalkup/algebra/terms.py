@@ -13,10 +13,10 @@ EXACT_BITS = 4000
 class Term:
     """One operation. Equal terms are the same object.
 
-    `num` and `var` are leaves; `add`, `mul`, `pow`, `exp`, `log`, `sin`, `cos` and `abs` are what
-    they say; `pick` takes its second, third or fourth argument as its first is negative, zero or
-    positive. Three wrappers have the value of their first argument and remember where it came from:
-    `named`, `call` (value, argument) and `derived` (value, function, variable).
+    `num`, `pi` and `var` are leaves; `add`, `mul`, `pow`, `exp`, `log`, `sin`, `cos` and `abs` are
+    what they say; `pick` takes its second, third or fourth argument as its first is negative, zero
+    or positive. Three wrappers have the value of their first argument and remember where it came
+    from: `named`, `call` (value, argument) and `derived` (value, function, variable).
     """
 
     __slots__ = ("__weakref__", "args", "data", "depth", "free", "op", "total")
@@ -72,7 +72,7 @@ def variable(name: str, kind: str = "real") -> Term:
 ZERO, ONE, TWO, MINUS_ONE = map(number, (0, 1, 2, -1))
 HALF = number(Fraction(1, 2))
 UNDEFINED = make("pow", ZERO, MINUS_ONE)
-E = make("exp", ONE)
+E, PI = make("exp", ONE), make("pi")
 
 
 def _are_small_numbers(terms: Iterable[Term]) -> bool:

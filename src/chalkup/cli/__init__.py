@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs when it runs, so that all start quickly."""
 
+import math
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -27,6 +29,12 @@ def _targets(incomplete: str) -> list[str]:
     return [*_chapters(incomplete), *_ids(incomplete)]
 
 
+def _a_number(value: float) -> float:
+    if math.isnan(value):
+        raise typer.BadParameter("that is not a number.")
+    return value
+
+
 Id = Annotated[
     str | None,
     typer.Argument(
@@ -48,7 +56,10 @@ Chapter = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
 Solutions = Annotated[bool, typer.Option("--solutions", help="Use the reference answers.")]
-Minutes = Annotated[float, typer.Option(min=0.01, max=600, metavar="N", help="The time allowed.")]
+Minutes = Annotated[
+    float,
+    typer.Option(min=0.01, max=600, callback=_a_number, metavar="N", help="The time allowed."),
+]
 Seed = Annotated[int | None, typer.Option(help="Repeat the questions of this seed.")]
 
 
@@ -239,6 +250,7 @@ def sheet(
 
 
 def main() -> None:
+    sys.stdin = sys.stdin or Path(os.devnull).open()  # noqa: SIM115
     try:
         app(prog_name="chalkup")
     except (ChalkupError, OSError) as error:

@@ -31,20 +31,25 @@ def put(
     terminal.say(marking.how_to_answer(ask), "dim")
     for line in lines:
         terminal.fixed(f"> {line}")
-    while line := prompter.line("> ").strip():
+    while (isinstance(ask, Formula) or not lines) and (line := prompter.line("> ").strip()):
         if isinstance(ask, Spoken):
             return
         if line == "undo":
             terminal.say(f"Rubbed out: {lines.pop()}" if lines else "The board is empty.", "dim")
-        elif (verdict := marking.mark("", ask, "\n".join([*lines, line]))).status == "unreadable":
-            terminal.say(verdict.summary, "yellow")
-            for evidence in verdict.evidence:
-                terminal.fixed(evidence, indent=2)
         else:
-            lines.append(line)
+            lines.append(line)  # before the marking, which Ctrl-C may cut short
+            if _cannot_be_read(ask, lines):
+                lines.pop()
         changed()
-        if lines and not isinstance(ask, Formula):
-            return
+
+
+def _cannot_be_read(ask: Ask, lines: list[str]) -> bool:
+    verdict = marking.mark("", ask, "\n".join(lines))
+    if verdict.status == "unreadable":
+        terminal.say(verdict.summary, "yellow")
+        for evidence in verdict.evidence:
+            terminal.fixed(evidence, indent=2)
+    return verdict.status == "unreadable"
 
 
 def self_score(prompter: Prompter, ask: Spoken) -> str:

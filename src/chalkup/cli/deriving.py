@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 from chalkup.algebra import derivation
 from chalkup.algebra.questions import Question
@@ -19,11 +20,13 @@ OWN_PROBLEM = "own"
 
 def derive(id: str | None, text: str | None, of: str | None, wrt: str | None, as_json: bool) -> int:
     if of is not None and wrt is not None and text is None:
-        id, text, task = OWN_PROBLEM, id, f"Differentiate f = {of} with respect to {wrt}."
+        id, text = OWN_PROBLEM, id
         try:
             question = derivation.own_question(of, wrt)
         except ValueError as error:
             raise ChalkupError(str(error)) from None
+        as_read = next((r.text for r in derivation.check(id, question, of).readings), of)
+        task = f"Differentiate f = {as_read} with respect to {wrt}. Each letter is a number."
     elif id and of is None and wrt is None:
         course = nearest_course()
         entry = derivations.derivation(course, id)
@@ -47,6 +50,8 @@ def derive(id: str | None, text: str | None, of: str | None, wrt: str | None, as
             _give_away(question)
     else:
         verdict = check(_standard_input() if text == "-" else text)
+        if id == OWN_PROBLEM:
+            verdict = replace(verdict, notes=(*verdict.notes, f"The problem was read as: {task}"))
     if as_json:
         print(json.dumps(verdict.to_json(), indent=2))
     elif text is not None:

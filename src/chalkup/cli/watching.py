@@ -126,29 +126,42 @@ class Screen:
 def _saves(workspace: Workspace, post: Callable[[set[Path]], None]) -> Iterator[None]:
     """The folders are watched, not the files, since many editors save by renaming."""
     folder, stop, ready = workspace.answers().folder, threading.Event(), threading.Event()
-    folder.mkdir(exist_ok=True)
+    every_file = {folder / entry.file_name for entry in workspace.course.entries()}
 
-    def is_answer(_: object, name: str) -> bool:
-        return name.endswith((".py", "_derivations.txt")) and not Path(name).name.startswith(
-            (".", "#")
-        )
+    def matters(_: object, name: str) -> bool:
+        path = Path(name)
+        is_answer = name.endswith((".py", "_derivations.txt"))
+        return path == folder or (is_answer and not path.name.startswith((".", "#")))
 
-    def follow() -> None:
+    def saves() -> Iterator[set[Path]]:
+        """Until the answers' folder itself comes or goes. The first says that the watch is on."""
         for changes in watchfiles.watch(
-            folder,
             workspace.root,
-            watch_filter=is_answer,
+            *filter(Path.is_dir, [folder]),
+            watch_filter=matters,
             recursive=False,
             step=SETTLE_MILLISECONDS,
             stop_event=stop,
             rust_timeout=20,
             yield_on_timeout=True,
         ):
-            ready.set()
-            if paths := {Path(name) for _, name in changes}:
-                if any(map(_is_gone_or_empty, paths)):
-                    time.sleep(MID_SAVE)
-                post(paths)
+            paths = {Path(name) for _, name in changes}
+            if folder in paths:
+                return
+            yield paths
+
+    def follow() -> None:
+        missed: set[Path] = set()
+        while not stop.is_set() and workspace.root.is_dir():
+            with suppress(FileNotFoundError):
+                for paths in saves():
+                    ready.set()
+                    if any(map(_is_gone_or_empty, paths)):
+                        time.sleep(MID_SAVE)
+                    if paths or missed:
+                        post(paths | missed)
+                        missed = set()
+            missed = every_file
 
     thread = threading.Thread(target=follow, daemon=True)
     thread.start()

@@ -71,7 +71,7 @@ class Answers:
 
     def _derivation(self, entry: Entry) -> Answer:
         found = self.sections(entry)
-        parts = [repr((sections.key(s.heading), s.closed, s.formulas)) for s in found]
+        parts = [repr((sections.key(s.heading), s.well_formed, s.formulas)) for s in found]
         blank = parts == [repr((sections.key(entry.name), True, []))]
         return Answer(_digest(parts), blank)
 

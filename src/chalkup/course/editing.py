@@ -2,6 +2,8 @@
 
 import ast
 import re
+from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 
 from chalkup.course import sections, source, stubs
@@ -66,18 +68,22 @@ def _appended(data: bytes, new: list[str]) -> bytes:
 
 def _spans(workspace: Workspace, entry: Entry, text: str) -> tuple[list[range], bool]:
     """The lines of the answer, and whether lines that must stay also give its name a value."""
+    names = [other.name for other in workspace.course.entries_of(entry.chapter, entry.kind)]
     if entry.kind == "derivation":
-        names = [other.name for other in workspace.course.entries_of(entry.chapter, entry.kind)]
         found = sections.assign(text, names)[entry.name]
         own = [s for s in found if sections.key(s.heading) == sections.key(entry.name)]
         return [section.span for section in own or found], False
+    lines = text.split("\n")
     try:
         tree = source.parse(text)
     except SyntaxError:
-        return list(_spans_by_indentation(entry.name, text)), False
-    binders = [node for node in tree.body if entry.name in source.binds(node)]
-    own_nodes = [node for node in binders if _is_only(entry.name, node, tree)]
-    return [source.span(node) for node in own_nodes], len(own_nodes) < len(binders)
+        spans, rebound = list(_spans_by_indentation(entry.name, lines)), False
+    else:
+        binders = [node for node in tree.body if entry.name in source.binds(node)]
+        spans = [source.span(node) for node in binders if _is_only(entry.name, node, tree)]
+        rebound = len(spans) < len(binders)
+    others = [name for name in names if name != entry.name]
+    return [_short_of_others(span, lines, others) for span in spans], rebound
 
 
 def _is_only(name: str, node: ast.stmt, tree: ast.Module) -> bool:
@@ -86,16 +92,22 @@ def _is_only(name: str, node: ast.stmt, tree: ast.Module) -> bool:
     return source.binds(node) == {name} and not shares_a_line
 
 
-def _spans_by_indentation(name: str, text: str) -> list[range]:
+def _spans_by_indentation(name: str, lines: list[str]) -> Iterator[range]:
     """For a file that Python cannot parse, which is a good reason to reset."""
-    block = (
-        rf"^(?:@.*\n)*(?:def|class)[ \t]+{name}\b.*(?:\n+(?:[ \t)].*\S|(?!def |class |@|import"
-        r" |from |if |#|\w+ =)\S.*|[ \t]+(?=\n)))*"
-    )
-    return [
-        range(
-            text.count("\n", 0, found.start()),
-            text.count("\n", 0, found.start() + len(found[0].rstrip())) + 1,
-        )
-        for found in re.finditer(block, text, re.MULTILINE)
+    for start, line in enumerate(lines):
+        if re.match(rf"(?:def|class)\s+{name}\b", line):
+            above = takewhile(lambda line: line.startswith("@"), reversed(lines[:start]))
+            below = takewhile(lambda line: re.match(r"\s|\)|$", line), lines[start + 1 :])
+            yield range(start - len(list(above)), start + 1 + len(list(below)))
+
+
+def _short_of_others(span: range, lines: list[str], others: list[str]) -> range:
+    """Stop before another exercise whose `def` has been indented or damaged."""
+    lost = [
+        name for name in others if not any(re.match(rf"(def|class) +{name}\b", s) for s in lines)
     ]
+    header = re.compile(rf"\s*\w+\s+({'|'.join(lost)})\b.*:\s*$")
+    stop = next((i for i in span[1:] if lost and header.match(lines[i])), span.stop)
+    while not lines[stop - 1].strip():
+        stop -= 1
+    return range(span.start, stop)

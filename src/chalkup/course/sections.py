@@ -3,11 +3,15 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import dropwhile, takewhile
+from functools import partial
+from itertools import dropwhile, pairwise, takewhile
 
-HEADING = re.compile(r"(\[*)\s*([A-Za-z][\w .-]{0,80}?)\s*(\]*):?\s*(?:#.*)?")
+HEADING = re.compile(r"\[+\s*([A-Za-z][\w ./-]*?)\s*\]+:?\s*(?:#.*)?")
+MISTYPED_HEADING = re.compile(r"[#\s]*(?:[(\[{<]*\s*([\w./-]+)\s*[)\]}>:]*|\[([\w./-]+)\].*)")
 NAME = re.compile(r"[A-Za-z]\w{2,}(?:[ .-][A-Za-z]\w+)*")
 LONGEST_HEADING_LINE = 300
+MOST_STRAYS = 50
+ALIKE = 0.75
 
 
 @dataclass(frozen=True)
@@ -16,8 +20,8 @@ class Section:
     line: int
     """The heading's line, counted from 1."""
     body: list[str]
-    closed: bool = True
-    """Whether the heading has both of its brackets."""
+    well_formed: bool
+    """Whether the heading is in square brackets, alone on its line."""
 
     @property
     def prompt_lines(self) -> list[str]:
@@ -45,27 +49,37 @@ class Section:
 
 def key(heading: str) -> str:
     """Headings are the same whatever their case, and with or without the chapter in front."""
-    return re.sub(r"[ -]+", "_", heading.rpartition(".")[2]).lower()
+    return re.sub(r"[ /-]+", "_", heading.rpartition(".")[2]).lower()
 
 
 def split(text: str, names: Collection[str] = ()) -> list[Section]:
     """The sections of a file. `[p - y]` is a formula, unless it spells one of the `names`."""
     keys = {key(name) for name in names}
-    found: list[Section] = []
-    for number, line in enumerate(text.split("\n"), start=1):
-        match = HEADING.fullmatch(line.strip()) if len(line) < LONGEST_HEADING_LINE else None
-        if match and (match[1] or match[3]):
-            closed = bool(match[1] and match[3])
-            if key(match[2]) in keys or (closed and NAME.fullmatch(match[2])):
-                found.append(Section(match[2], number, [], closed))
-                continue
-        if found:
-            found[-1].body.append(line)
-    return found
+    lines = text.split("\n")
+    short = {n: line.strip() for n, line in enumerate(lines) if len(line) < LONGEST_HEADING_LINE}
+    headings = {
+        index: found[1]
+        for index, line in short.items()
+        if (found := HEADING.fullmatch(line))
+        and (key(found[1]) in keys or NAME.fullmatch(found[1]))
+    }
+    # A question with no heading may have a mistyped one, whose lines are not its neighbour's.
+    lost = keys - set(map(key, headings.values()))
+    mistyped = {
+        index: found[1] or found[2]
+        for index, line in (short.items() if lost else ())
+        if (found := MISTYPED_HEADING.fullmatch(line)) and key(found[1] or found[2]) in lost
+    }
+    named = headings | mistyped
+    starts = sorted(named)
+    return [
+        Section(named[start], start + 1, lines[start + 1 : end], start in headings)
+        for start, end in pairwise([*starts, len(lines)])
+    ]
 
 
 def assign(text: str, names: list[str]) -> dict[str, list[Section]]:
-    """Give every section to a question: its own, or the one that its heading is nearest to."""
+    """Give each section to its question, and a stray to the one that it is likeliest meant for."""
     by_key = {key(name): name for name in names}
     owned: dict[str, list[Section]] = {name: [] for name in names}
     strays = []
@@ -74,13 +88,20 @@ def assign(text: str, names: list[str]) -> dict[str, list[Section]]:
             owned[by_key[key(section.heading)]].append(section)
         else:
             strays.append(section)
-    for stray in strays:
-        import difflib
-
-        missing = [candidate for candidate, name in by_key.items() if not owned[name]]
-        nearest = difflib.get_close_matches(key(stray.heading), missing or by_key, 1, cutoff=0)
-        owned[by_key[nearest[0]]].append(stray)
+    unanswered = [name for name in names if not any(s.formulas for s in owned[name])]
+    strays = strays[:MOST_STRAYS]
+    for stray in sorted(strays, key=lambda s: -max(likeness(s.heading, name) for name in names)):
+        missing = [name for name in names if not owned[name]]
+        alike = [name for name in names if likeness(stray.heading, name) > ALIKE]
+        among = missing or alike or unanswered or names
+        owned[max(among, key=partial(likeness, stray.heading))].append(stray)
     return owned
+
+
+def likeness(heading: str, name: str) -> float:
+    from difflib import SequenceMatcher
+
+    return SequenceMatcher(None, key(heading), key(name)).ratio()
 
 
 def _is_comment(line: str) -> bool:

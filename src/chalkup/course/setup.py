@@ -21,6 +21,11 @@ def init(folder: Path) -> Iterator[str]:
     if folder.exists() and not folder.is_dir():
         raise ChalkupError(f"{folder} is a file. Name a folder for the workspace.")
     workspace = Workspace(folder)
+    if (
+        workspace.root.name in (*COURSE_FOLDERS, "exercises")
+        and (workspace.root.parent / MANIFEST).exists()
+    ):
+        raise ChalkupError(f"{folder} is a part of a workspace. Name the workspace's own folder.")
     if not (workspace.root / "src" / "chalkup").is_dir():  # a clone's course is git's to update
         yield from _install_course(workspace.root)
     for name, text in stubs.stub_files(workspace.course).items():

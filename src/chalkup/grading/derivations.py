@@ -1,5 +1,7 @@
 """Grades a section of a derivation file, or a typed text. SymPy is imported only if it must be."""
 
+from dataclasses import replace
+
 from chalkup.course import sections
 from chalkup.course.answers import Answers
 from chalkup.course.catalogue import Course, Entry
@@ -29,17 +31,24 @@ def grade_section(answers: Answers, entry: Entry) -> Verdict:
     if not found:
         restore = f"Restore it with: chalkup reset {entry.id}"
         return unreadable("missing", f"The heading [{entry.name}] is missing. {restore}")
-    for section in found:
-        if sections.key(section.heading) != sections.key(entry.name):
-            text = f"No question is called [{section.heading}]. Did you mean [{entry.name}]?"
-            return unreadable("unknown-heading", text, section.line)
-        if not section.closed:
-            text = f"This heading has lost a bracket. Write [{entry.name}]."
-            return unreadable("unknown-heading", text, section.line)
-    first, *repeats = found
+    own = [s for s in found if sections.key(s.heading) == sections.key(entry.name)]
+    notes = []
+    for stray in (section for section in found if section not in own):
+        text = f"No question is called [{stray.heading}]."
+        if not own or sections.likeness(stray.heading, entry.name) > sections.ALIKE:
+            return unreadable("unknown-heading", f"{text} Did you mean [{entry.name}]?", stray.line)
+        text += " Mend its spelling, or start each line of your own notes with #."
+        if not own[0].formulas:
+            return unreadable("unknown-heading", text, stray.line)
+        notes.append(f"Line {stray.line}: {text}")
+    first, *repeats = own
+    if not first.well_formed:
+        text = f"Write this heading as [{entry.name}], alone on its line."
+        return unreadable("unknown-heading", text, first.line)
     if repeats:
         text = f"[{entry.name}] is on line {first.line} too. Keep one of the two sections."
         return unreadable("repeated-heading", text, repeats[0].line)
     if not first.formulas:
         return Verdict(entry.id, "todo", NOT_STARTED, line=first.line)
-    return grade_text(answers.course, entry, "\n" * first.line + "\n".join(first.body))
+    verdict = grade_text(answers.course, entry, "\n" * first.line + "\n".join(first.body))
+    return replace(verdict, notes=(*verdict.notes, *notes))
