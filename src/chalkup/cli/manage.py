@@ -1,6 +1,5 @@
 """The commands that hand things out and put things back."""
 
-import shlex
 from pathlib import Path
 
 import typer
@@ -20,7 +19,7 @@ def init(folder: Path) -> None:
     for line in setup.init(folder):
         terminal.say(line)
     terminal.say(f"The workspace in {folder.resolve()} is ready.")
-    terminal.say(f"Next: cd {shlex.quote(str(folder))}, then run `chalkup`", "bold")
+    terminal.say(f'Next: cd "{folder}", then run `chalkup`', "bold")
 
 
 def hint(id: str | None) -> None:
