@@ -34,6 +34,7 @@ def add_element_cost_slips(element_cost):
         {"np.log(1 - p)": "(1 - np.log(p))"},
         {"-np.log(1 - p)": "1 - np.log(p)"},
         {"np.log(1 - p)": "1 - np.log(p)"},
+        {BOTH_CASES: "y * if_one - (1 - y) * 1 + np.log(p)"},
     )
     element_cost.slip(
         "one-case-only",

@@ -35,7 +35,9 @@ class Cause:
     """The learner's file and line, if the cause was found there."""
 
     def along_with(self, other: "Cause") -> "Cause":
-        return Cause(self.slug, f"There are two mistakes. {self.text} Also: {other.text}")
+        return Cause(
+            self.slug, f"The results fit two mistakes at once. {self.text} Also: {other.text}"
+        )
 
 
 @dataclass(frozen=True, eq=False)
