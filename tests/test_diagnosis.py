@@ -90,6 +90,7 @@ ERRORS = "e = sigmoid(a * x + b) - y\n"
             RIGHT["logistic.train"].replace("(max_iterations)", "(max_iterations - 1)"),
             "off-by-one",
         ),
+        ("predict", "raise NotImplementedError\nreturn a * x + b >= 0", "stub-left-in"),
         ("predict", "return np.round(sigmoid(a * x + b))", "tie-goes-to-zero"),
     ],
 )

@@ -1,5 +1,6 @@
 """`pytest checks`: an item for each exercise, and one more for its extreme inputs."""
 
+import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -57,6 +58,8 @@ class Grading:
         config.add_cleanup(lambda: os.close(self._terminal))
 
     def judge(self, entry: Entry) -> Judgement:
+        if not self.verdicts:
+            gc.freeze()  # all that is imported lives to the end, so no collection need look at it
         guard.policy.stuck_report, guard.policy.echo = self._terminal, True
         judgement = self._grader.judge(entry)
         self.verdicts[entry] = judgement.verdict

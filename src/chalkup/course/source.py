@@ -55,6 +55,12 @@ def is_unstarted(node: ast.stmt) -> bool:
     return False
 
 
+def stub_above_answer(node: ast.stmt) -> int | None:
+    """The line of a function's `raise NotImplementedError`, if the answer is typed below it."""
+    body = node.body[:-1] if isinstance(node, ast.FunctionDef) else []
+    return next((s.lineno for s in body if isinstance(s, ast.Raise) and is_unstarted(s)), None)
+
+
 def span(node: ast.stmt) -> range:
     """A statement's lines, counted from 0, its decorators included."""
     first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))

@@ -88,6 +88,9 @@ class Grader:
             tree = self.answers.tree(self.answers.path(entry))
             return None if any("*" in source.binds(node) for node in tree.body) else _missing(entry)
         if not source.is_unstarted(found[-1]):
+            if line := source.stub_above_answer(found[-1]):
+                text = "Nothing below `raise NotImplementedError` ever runs. Delete that line."
+                return Verdict(entry.id, "wrong", text, "stub-left-in", line)
             return None
         if hidden := next((node for node in found if not source.is_unstarted(node)), None):
             text = (
