@@ -157,7 +157,9 @@ def against_the_oracle(random: Random) -> tuple[Counter, list[str]]:
     for id, truth in ORACLE_ANSWERS.items():
         near = neighbours(truth)
         far = [
-            text for one in random.sample(near, 40) for text in random.sample(neighbours(one), 40)
+            text
+            for one in random.sample(near, 40)
+            for text in random.choices(neighbours(one), k=40)
         ]
         for text in dict.fromkeys([truth, *near, *far]):
             statuses[status := grade_text(COURSE, COURSE.entry(id), text).status] += 1

@@ -27,15 +27,18 @@ def drive_steps(subject, theta, gradients, **settings):
 
 
 def drive_adam(subject, **case):
-    for index, (label, result) in enumerate(drive_steps(subject, **case)):
-        first_is_tame = index == 0 and (case["gradients"][0] > 0).all()
-        if first_is_tame and not np.isfinite(to_value(result).numbers).all():
-            raise Violation(
-                "count-from-zero",
-                "The very first step is not finite. Is the count of steps still 0 there? Then the"
-                " correction for bias divides by 0.",
-            )
-        yield label, result
+    steps, divisions = drive_steps(subject, **case), []
+    with np.errstate(all="ignore", divide="call", call=lambda *_: divisions.append(0)):
+        label, result = next(steps)
+    if (
+        (case["gradients"][0] > 0).all()
+        and divisions
+        and not np.isfinite(to_value(result).numbers).all()
+    ):
+        text = "The very first step divides by 0. Is the count of steps still 0 when it corrects?"
+        raise Violation("count-from-zero", text)
+    yield label, result
+    yield from steps
 
 
 def journey(draw, steps, size):
