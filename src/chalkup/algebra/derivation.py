@@ -14,7 +14,7 @@ from chalkup.algebra.questions import Question
 from chalkup.algebra.spelling import HAT, key, respell
 from chalkup.algebra.steps import Finding, Walk
 from chalkup.algebra.tree import Node
-from chalkup.verdict import Reading, Verdict
+from chalkup.verdict import NOT_STARTED, Reading, Verdict
 
 __all__ = ["check", "evaluate", "own_question", "worked_answer"]
 
@@ -23,7 +23,7 @@ def check(id: str, question: Question, text: str) -> Verdict:
     """Judge a formula or a derivation. Nothing in `text` is executed, and the work is bounded."""
     lines = written_lines(text)
     if not lines:
-        return Verdict(id, "todo", "Not started.")
+        return Verdict(id, "todo", NOT_STARTED)
     problem = first_problem(question)
     reader = Reader(Walk(problem), _answer_names(id, problem.target))
     walk = reader.walk

@@ -3,7 +3,6 @@
 import os
 import shlex
 import shutil
-import signal
 import subprocess
 from collections.abc import Callable
 from pathlib import Path
@@ -12,13 +11,6 @@ from chalkup.cli.prompting import Prompter
 from chalkup.display import terminal
 from chalkup.practice import marking
 from chalkup.practice.followups import Ask, Choice, Formula, Spoken
-
-
-def end_cleanly_on_hangup() -> None:
-    """A closed terminal or a polite kill is then the same as Ctrl-C."""
-    for name in ("SIGHUP", "SIGTERM"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), signal.default_int_handler)
 
 
 def put(

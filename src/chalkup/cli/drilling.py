@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from chalkup.cli import asking, status
+from chalkup.cli.hangup import on_hangup
 from chalkup.cli.prompting import Prompter
 from chalkup.course import stubs
 from chalkup.course.catalogue import Entry
@@ -42,7 +43,7 @@ def drill(minutes: float, seed: int | None) -> None:
         " ends.",
         "bold",
     )
-    asking.end_cleanly_on_hangup()
+    on_hangup()
     verdicts = []
     with suppress(KeyboardInterrupt, EOFError):
         for number, item in enumerate(items, start=1):

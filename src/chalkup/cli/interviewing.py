@@ -5,6 +5,7 @@ import time
 from contextlib import suppress
 
 from chalkup.cli import asking, status
+from chalkup.cli.hangup import on_hangup
 from chalkup.cli.prompting import Prompter
 from chalkup.course.files import write_atomically
 from chalkup.course.workspace import Workspace
@@ -42,7 +43,7 @@ def interview(name: str | None, minutes: float, seed: int | None, new: bool) -> 
             "There are no verdicts and no hints until the end. An empty line passes a question."
             " Ctrl-C stops the clock, and keeps your answers."
         )
-    asking.end_cleanly_on_hangup()
+    on_hangup()
     try:
         Room(sitting).sit()
     except (KeyboardInterrupt, EOFError):

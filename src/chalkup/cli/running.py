@@ -1,31 +1,28 @@
-"""`chalkup demo` and `chalkup plot`, which put the learner's answers to use."""
+"""`chalkup demo` and `chalkup plot`, which put the learner's answers to use.
+
+Both have them graded in another process first: only answers known to end may run in this one.
+"""
 
 from collections.abc import Callable, Iterable
 
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-from chalkup.course.catalogue import Entry
 from chalkup.course.workspace import Workspace
 from chalkup.display import terminal
 from chalkup.grading import exceptions
 from chalkup.grading.grader import Grader
-from chalkup.grading.supervisor import Supervisor
+from chalkup.grading.supervisor import supervised_verdicts
 from chalkup.practice.standing import DONE
 from chalkup.verdict import WHOLE_FILE, Verdict
 
 UNSAFE_TO_RUN = {*WHOLE_FILE, "never-ends", "crashes", "imported-solution"}
 
 
-def _verdicts(workspace: Workspace, solutions: bool, entries: list[Entry]) -> list[Verdict]:
-    """From another process, since only answers that are known to end may run in this one."""
-    return [graded.verdict for graded in Supervisor(workspace.answers(solutions)).grade(entries)]
-
-
 def demo(solutions: bool) -> int:
     workspace = Workspace.here()
     script = workspace.course.module("lessons.demo")
     entries = workspace.course.select(script.NEEDS)
-    if not solutions and _unfinished(_verdicts(workspace, solutions, entries)):
+    if not solutions and _unfinished(supervised_verdicts(workspace.answers(), entries)):
         return 1
     with Grader(workspace.answers(solutions)).loaded(entries[0].chapter) as (bench, run):
         if not solutions:
@@ -67,7 +64,7 @@ def plot(name: str | None, solutions: bool) -> int:
     workspace = Workspace.here()
     course = workspace.course
     chapter = course.chapter(name).name
-    verdicts = _verdicts(workspace, solutions, course.entries_of(chapter, "code"))
+    verdicts = supervised_verdicts(workspace.answers(solutions), course.entries_of(chapter, "code"))
     if unsafe := [verdict for verdict in verdicts if verdict.mistake in UNSAFE_TO_RUN]:
         terminal.verdicts(unsafe)
         terminal.say("Mend that first: the pictures are drawn by your code.")

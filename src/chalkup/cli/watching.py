@@ -3,7 +3,6 @@
 import asyncio
 import os
 import queue
-import signal
 import sys
 import threading
 import time
@@ -15,6 +14,7 @@ import watchfiles
 from rich.text import Text
 
 from chalkup.cli import manage
+from chalkup.cli.hangup import on_hangup
 from chalkup.course.catalogue import Entry
 from chalkup.course.workspace import Workspace
 from chalkup.display import terminal
@@ -35,9 +35,7 @@ def watch(target: str | None) -> None:
     workspace = Workspace.here()
     start = workspace.course.select([target] if target else [])
     events: queue.SimpleQueue[Event] = queue.SimpleQueue()
-    for name in ("SIGTERM", "SIGHUP"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), lambda *_: events.put("q"))
+    on_hangup(lambda *_: events.put("q"))
     with _saves(workspace, events.put), _keys(events.put), suppress(KeyboardInterrupt):
         session = Watch(workspace, start, events.put)
         try:

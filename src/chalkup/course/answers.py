@@ -51,6 +51,10 @@ class Answers:
     def definitions(self, entry: Entry) -> list[ast.stmt]:
         return [n for n in self.tree(self.path(entry)).body if entry.name in source.binds(n)]
 
+    def has_star_import(self, entry: Entry) -> bool:
+        """With one, an answer can be in the file though nothing there names it."""
+        return any("*" in source.binds(node) for node in self.tree(self.path(entry)).body)
+
     def sections(self, entry: Entry) -> list[sections.Section]:
         if entry.chapter not in self._sections:
             names = [other.name for other in self.course.entries_of(entry.chapter, "derivation")]

@@ -33,7 +33,7 @@ def reset_chapter(workspace: Workspace, chapter: str) -> list[Path]:
     for kind in (kind for kind in KINDS if workspace.course.entries_of(chapter, kind)):
         path = workspace.answers().folder / file_name(chapter, kind)
         stub = stubs.stub_file(workspace.course, chapter, kind).encode()
-        kept.append(_replace(workspace, path, stub, path.name if path.exists() else None))
+        kept.append(_replace(workspace, path, stub, path.name))
     return [path for path in kept if path]
 
 
@@ -42,7 +42,7 @@ def add_missing_stubs(workspace: Workspace, entries: list[Entry]) -> list[Entry]
     answers = workspace.answers()
     missing = [entry for entry in entries if answers.line(entry) is None]
     path = answers.path(entries[0])
-    if entries[0].kind == "code" and any("*" in source.binds(n) for n in answers.tree(path).body):
+    if entries[0].kind == "code" and answers.has_star_import(entries[0]):
         return []
     if missing:
         new = [stubs.stub(workspace.course, entry) for entry in missing]
@@ -71,7 +71,7 @@ def _spans(workspace: Workspace, entry: Entry, text: str) -> tuple[list[range], 
     names = [other.name for other in workspace.course.entries_of(entry.chapter, entry.kind)]
     if entry.kind == "derivation":
         found = sections.assign(text, names)[entry.name]
-        own = [s for s in found if sections.key(s.heading) == sections.key(entry.name)]
+        own = [s for s in found if s.is_headed(entry.name)]
         return [section.span for section in own or found], False
     lines = text.split("\n")
     try:

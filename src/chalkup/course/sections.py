@@ -23,6 +23,9 @@ class Section:
     well_formed: bool
     """Whether the heading is in square brackets, alone on its line."""
 
+    def is_headed(self, name: str) -> bool:
+        return key(self.heading) == key(name)
+
     @property
     def prompt_lines(self) -> list[str]:
         return list(takewhile(_is_comment, self.body))

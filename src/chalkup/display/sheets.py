@@ -39,10 +39,10 @@ def is_sheet(path: Path) -> bool:
 
 
 def html(course: Course, chapter: str, seed: int) -> str:
-    derivations = course.entries_of(chapter, "derivation")
+    derivations = {e: _derivation(course, e) for e in course.entries_of(chapter, "derivation")}
     followups = followups_of(course, chapter)
     rounds = {
-        "Derive": [_derivation(course, entry) for entry in derivations],
+        "Derive": list(derivations.values()),
         "Code": [_code(course, entry) for entry in course.entries_of(chapter, "code")],
         "Follow-ups": [_followup(f.pose(Draw(f"{seed} {f.id}"))) for f in followups],
     }
@@ -51,7 +51,7 @@ def html(course: Course, chapter: str, seed: int) -> str:
         title=course.chapters[chapter].title,
         conventions=course.conventions(chapter),
         rounds=rounds,
-        summary=[_summary_row(course, entry) for entry in derivations],
+        summary=[_summary_row(course, entry, done.steps) for entry, done in derivations.items()],
     )
 
 
@@ -78,13 +78,12 @@ def _derivation(course: Course, entry: Entry) -> Question:
     )
 
 
-def _summary_row(course: Course, entry: Entry) -> dict[str, str]:
+def _summary_row(course: Course, entry: Entry, steps: tuple[str, ...]) -> dict[str, str]:
     """The two ends of the last chain of equals in the proved solution."""
-    ask = aids.as_question(course, entry)
-    steps = _proved(entry.id, ask)
+    question = specs.question_of(course, entry)
     start = max(index for index, step in enumerate(steps) if not step.startswith("="))
     sides = _sides(" ".join(steps[start:]))
-    setting = "; ".join(filter(None, [ask.question.case, *ask.question.definitions]))
+    setting = "; ".join(filter(None, [question.case, *question.definitions]))
     return {
         "name": entry.name,
         "setting": setting,

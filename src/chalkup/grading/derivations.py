@@ -31,7 +31,7 @@ def grade_section(answers: Answers, entry: Entry) -> Verdict:
     if not found:
         restore = f"Restore it with: chalkup reset {entry.id}"
         return unreadable("missing", f"The heading [{entry.name}] is missing. {restore}")
-    own = [s for s in found if sections.key(s.heading) == sections.key(entry.name)]
+    own = [s for s in found if s.is_headed(entry.name)]
     notes = []
     for stray in (section for section in found if section not in own):
         text = f"No question is called [{stray.heading}]."

@@ -85,8 +85,7 @@ class Grader:
     def _without_running(self, entry: Entry) -> Verdict | None:
         found = self.answers.definitions(entry)
         if not found:
-            tree = self.answers.tree(self.answers.path(entry))
-            return None if any("*" in source.binds(node) for node in tree.body) else _missing(entry)
+            return None if self.answers.has_star_import(entry) else _missing(entry)
         if not source.is_unstarted(found[-1]):
             if line := source.stub_above_answer(found[-1]):
                 text = "Nothing below `raise NotImplementedError` ever runs. Delete that line."

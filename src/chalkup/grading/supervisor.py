@@ -133,3 +133,7 @@ class Supervisor:
             others = self.answers.course.entries_of(entry.chapter, "code")
             return [replace(verdict, id=other.id) for other in others]
         return [verdict]
+
+
+def supervised_verdicts(answers: Answers, entries: list[Entry]) -> list[Verdict]:
+    return [graded.verdict for graded in Supervisor(answers).grade(entries)]

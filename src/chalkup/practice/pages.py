@@ -7,7 +7,7 @@ from chalkup.course import source, stubs
 from chalkup.course.answers import Answers
 from chalkup.course.catalogue import Course, Entry, file_name
 from chalkup.course.files import write_atomically
-from chalkup.grading.supervisor import Supervisor
+from chalkup.grading.supervisor import supervised_verdicts
 from chalkup.verdict import Verdict
 
 IMPORTS = "import math\n\nimport numpy as np\n"
@@ -57,4 +57,4 @@ def one_exercise(course: Course, entry: Entry, program: str) -> str:
 
 
 def grade(course: Course, folder: Path, entries: list[Entry]) -> list[Verdict]:
-    return [graded.verdict for graded in Supervisor(Answers(course, folder)).grade(entries)]
+    return supervised_verdicts(Answers(course, folder), entries)
